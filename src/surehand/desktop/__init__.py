@@ -1,0 +1,60 @@
+"""The desktop: windows, controls, pictures, mouse and keys. It knows nothing of plans."""
+
+import sys
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from types import ModuleType
+from typing import Any, cast
+
+from surehand.desktop.protocol import Desktop, Finding, Program
+from surehand.errors import SurehandError, UsageError
+from surehand.settings import Settings
+
+__all__ = ["Desktop", "Finding", "Program", "examine", "open_desktop", "run_privately"]
+
+
+def _system() -> ModuleType:
+    if sys.platform != "linux":
+        raise UsageError(f"Surehand drives Linux desktops, and this system is {sys.platform}.")
+    from surehand.desktop import linux
+
+    return linux
+
+
+class _OnThread:
+    """Runs every call on the desktop's own thread: display connections belong to one thread, callers need not."""
+
+    def __init__(self, make: Callable[[], Desktop], disconnected: tuple[type[Exception], ...]) -> None:
+        self._thread, self._disconnected = ThreadPoolExecutor(1, "surehand-desktop"), disconnected
+        self._desktop = self._thread.submit(make).result()
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        def call(*args: Any, **kwargs: Any) -> Any:
+            try:
+                return self._thread.submit(getattr(self._desktop, name), *args, **kwargs).result()
+            except self._disconnected:
+                raise SurehandError("The display has gone away.") from None
+
+        return call
+
+    def close(self) -> None:
+        try:
+            self._thread.submit(self._desktop.close).result()
+        finally:
+            self._thread.shutdown()
+
+
+def open_desktop(settings: Settings, private: bool, cancelled: Callable[[], bool]) -> Desktop:
+    """Connect to the user's desktop, or start a private one. Input ends as soon as `cancelled` is true."""
+    system = _system()
+    return cast(Desktop, _OnThread(lambda: system.Backend(settings, private, cancelled), system.DISCONNECTED))
+
+
+def run_privately(command: Sequence[str], settings: Settings) -> int:
+    """Run a command on a new private desktop, and give its exit code."""
+    return cast(int, _system().run_privately(command, settings))
+
+
+def examine() -> list[Finding]:
+    """What this machine has and lacks."""
+    return cast(list[Finding], _system().examine())

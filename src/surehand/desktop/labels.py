@@ -1,0 +1,77 @@
+"""Names for unnamed fields, from the text that stands next to them."""
+
+from dataclasses import replace
+
+from surehand.screen import Control, Layer
+
+FIELDS = ("Edit", "ComboBox", "Spinner", "Slider")
+TOGGLES = ("CheckBox", "RadioButton")
+_LONGEST_LABEL = 80
+
+
+def _bare(name: str) -> str:
+    return name.strip(" :*：")
+
+
+def _distance(field: Control, text: Control) -> float | None:
+    """How far a text is from where this field's label would stand; None if it stands elsewhere."""
+    at, label = field.box, text.box
+    if at.y - 4 <= label.centre[1] <= at.y + min(at.height, 60) or (at.height <= 120 and at.level_with(label)):
+        left, right = at.x - label.right, label.x - at.right
+        if field.type in TOGGLES and -4 <= right <= 30:
+            return right / 100
+        if -4 <= left <= 300:
+            return 1 + left / 20
+    above = at.y - label.bottom
+    if -4 <= above <= 30 and abs(label.x - at.x) <= 30 and field.type not in TOGGLES:
+        # A main editing area has no label, whatever stands above it.
+        return None if at.height > 250 and not text.name.endswith(":") else 8 + above / 4
+    return None
+
+
+def name_from_neighbours(controls: list[Control]) -> list[Control]:
+    """Give each field its nearest label, and leave out the texts that are now some field's name.
+
+    A field that has a name, which may be only a placeholder, gets the label as its description.
+    """
+    fields = [c for c in controls if c.type in FIELDS + TOGGLES and not c.box.empty]
+    messages = {c.id for c in controls if c.type == "StatusBar" or "alert" in c.states and c.layer is not Layer.DIALOG}
+    texts = [
+        c
+        for c in controls
+        if c.type in ("Text", "DataItem", "HeaderItem") and c.value is None and len(c.name) <= _LONGEST_LABEL
+        and any(map(str.isalnum, c.name)) and c.parent not in messages
+    ]  # fmt: skip
+    bands: dict[int, list[Control]] = {}
+    for text in texts:
+        bands.setdefault(text.box.y // 100, []).append(text)
+    combos = {c.id for c in fields if c.type == "ComboBox"}
+    pairs = []
+    for field in fields:
+        near = [text for step in (-1, 0, 1) for text in bands.get(field.box.y // 100 + step, ())]
+        for text in near if field.parent not in combos else ():
+            if (distance := _distance(field, text)) is not None and text.layer == field.layer:
+                own = _bare(text.name) == _bare(field.name)
+                pairs.append((-1 if own else distance + 2 * bool(field.name), field.id, text))
+    labels: dict[str, Control] = {}
+    taken: set[str] = set()
+    for _, field_id, text in sorted(pairs, key=lambda pair: pair[0]):
+        if field_id not in labels and text.id not in taken:
+            labels[field_id] = text
+            taken.add(text.id)
+
+    named: dict[str, Control] = {}
+    used = set()
+    for control in controls:
+        label = labels.get(control.id)
+        if label and (not control.name or _bare(label.name) == _bare(control.name)):
+            control = replace(control, name=_bare(label.name))
+            if label.type == "Text":
+                used.add(label.id)
+        elif label and not control.description:
+            control = replace(control, description=_bare(label.name))
+        elif control.type in FIELDS:
+            inherited = named[control.parent].name if control.parent in combos else ""
+            control = replace(control, name=_bare(control.name) or inherited or control.description)
+        named[control.id] = control
+    return [control for control in named.values() if control.id not in used]

@@ -1,0 +1,37 @@
+"""The Linux back end."""
+
+import subprocess
+from collections.abc import Sequence
+from contextlib import closing, suppress
+
+from Xlib.error import ConnectionClosedError
+
+from surehand.desktop.linux import profiles
+from surehand.desktop.linux.desktop import LinuxDesktop as Backend
+from surehand.desktop.linux.doctor import examine
+from surehand.desktop.linux.private import PrivateDesktop
+from surehand.desktop.linux.programs import Catalogue
+from surehand.errors import UsageError
+from surehand.settings import Settings
+
+__all__ = ["DISCONNECTED", "Backend", "examine", "run_privately"]
+
+DISCONNECTED = (ConnectionClosedError, BrokenPipeError, ConnectionResetError)
+"""What the libraries raise when the display has gone."""
+
+
+def run_privately(command: Sequence[str], settings: Settings) -> int:
+    with closing(PrivateDesktop(settings.screen_size)) as desktop:
+        environment = desktop.environment
+        # An application gets the private profile. Any other command keeps the user's own settings.
+        if Catalogue(environment).is_application(command[0]):
+            command = profiles.with_arguments(command, environment, settings.launch_arguments)
+            environment = profiles.with_profile(environment)
+        try:
+            process = subprocess.Popen(command, env=environment)
+        except OSError as problem:
+            raise UsageError(f'"{command[0]}" cannot be run: {problem.strerror}. Check its name and PATH.') from None
+        while process.returncode is None:
+            with suppress(KeyboardInterrupt):  # The command gets Ctrl+C too, and decides what it means.
+                process.wait()
+        return process.returncode if process.returncode >= 0 else 128 - process.returncode

@@ -1,0 +1,187 @@
+"""The accessibility bus: many calls at once with a time-out, and word of every change."""
+
+import asyncio
+import contextlib
+import threading
+import time
+from collections.abc import Coroutine, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from dbus_fast import Message, MessageType
+from dbus_fast.aio import MessageBus
+from dbus_fast.errors import AuthError, InvalidAddressError
+from Xlib import X, error
+
+from surehand.desktop.linux.packages import install_command
+from surehand.desktop.linux.x11 import connect_display, root_property
+from surehand.errors import NotReady, SurehandError, UsageError
+
+T = TypeVar("T")
+Ref = tuple[str, str]
+"""An accessible object: its application's name on the bus, and its path."""
+
+REGISTRY: Ref = ("org.a11y.atspi.Registry", "/org/a11y/atspi/accessible/root")
+DAEMON: Ref = ("org.freedesktop.DBus", "/org/freedesktop/DBus")
+NULL_PATH = "/org/a11y/atspi/null"
+_EVENTS = (
+    *("object:children-changed", "object:state-changed", "object:text-changed", "object:property-change"),
+    *("object:selection-changed", "object:active-descendant-changed", "object:visible-data-changed"),
+    *("window:", "document:"),
+)
+_IN_FLIGHT = 256
+
+
+class Call(NamedTuple):
+    ref: Ref
+    interface: str
+    member: str
+    signature: str = ""
+    body: Sequence[Any] = ()
+
+
+def method(ref: Ref, name: str, signature: str = "", *body: Any) -> Call:
+    interface, member = name.split(".")
+    return Call(ref, f"org.a11y.atspi.{interface}", member, signature, body)
+
+
+def attribute(ref: Ref, name: str) -> Call:
+    interface, member = name.split(".")
+    return Call(ref, "org.freedesktop.DBus.Properties", "Get", "ss", (f"org.a11y.atspi.{interface}", member))
+
+
+class Silent(NotReady):
+    """An application did not answer in time."""
+
+
+class Bus:
+    """Its event loop has a thread of its own, so that events are taken in while nobody is asking."""
+
+    def __init__(self, environment: Mapping[str, str]) -> None:
+        self._news = threading.Condition()
+        self._changed_at: dict[str, float] = {}
+        self._waiting: dict[int, int] = {}
+        self._replies: list[Any] = []
+        self._drained: asyncio.Event | None = None
+        self._watcher = connect_display(environment)
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, name="surehand-bus", daemon=True)
+        self._thread.start()
+        try:
+            self._bus = self._run(asyncio.wait_for(self._connect(environment), 10))
+        except (OSError, EOFError, AuthError, InvalidAddressError) as problem:
+            self._stop()
+            raise UsageError(
+                f"The accessibility bus cannot be reached ({str(problem) or 'no answer'}). Install it with "
+                f"`{install_command(['at-spi2-core'])}` and log in again, or add --private."
+            ) from None
+        registry = (REGISTRY[0], "/org/a11y/atspi/registry")
+        rules = [f"type='signal',interface='org.a11y.atspi.Event.{kind}'" for kind in ("Object", "Window", "Document")]
+        calls = [Call(DAEMON, DAEMON[0], "AddMatch", "s", [rule]) for rule in rules]
+        self.ask(calls + [method(registry, "Registry.RegisterEvent", "sass", event, [], "") for event in _EVENTS], 10)
+
+    def _run(self, work: Coroutine[Any, Any, T]) -> T:
+        return asyncio.run_coroutine_threadsafe(work, self._loop).result()
+
+    async def _connect(self, environment: Mapping[str, str]) -> MessageBus:
+        address = environment.get("AT_SPI_BUS_ADDRESS") or root_property(self._watcher, "AT_SPI_BUS").decode()
+        if not address:
+            fallback = f"unix:path={environment.get('XDG_RUNTIME_DIR', '')}/bus"
+            session = await MessageBus(environment.get("DBUS_SESSION_BUS_ADDRESS") or fallback).connect()
+            reply = await session.call(Message("org.a11y.Bus", "/org/a11y/bus", "org.a11y.Bus", "GetAddress"))
+            session.disconnect()
+            if reply.message_type is MessageType.ERROR:
+                raise OSError(reply.error_name)
+            address = reply.body[0]
+        bus = await MessageBus(address).connect()
+        bus.add_message_handler(self._receive)
+        self._watcher.screen().root.change_attributes(event_mask=X.SubstructureNotifyMask | X.PropertyChangeMask)
+        self._watcher.flush()
+        self._loop.add_reader(self._watcher.fileno(), self._receive_x, self._watcher.fileno())
+        return bus
+
+    def _note(self, source: str) -> None:
+        with self._news:
+            self._changed_at[source] = time.monotonic()
+            self._news.notify_all()
+
+    def _receive_x(self, descriptor: int) -> None:
+        try:
+            while self._watcher.pending_events():
+                if self._watcher.next_event().type != X.ClientMessage:
+                    self._note("")
+        except error.ConnectionClosedError:
+            self._loop.remove_reader(descriptor)
+
+    def _receive(self, message: Message) -> bool:
+        if message.message_type is MessageType.SIGNAL:
+            self._note(message.sender or "")
+            return True
+        index = self._waiting.pop(message.reply_serial, None)
+        if index is None:
+            return False
+        if message.message_type is MessageType.METHOD_RETURN:
+            body = message.body
+            self._replies[index] = body[0].value if message.signature == "v" else body[0] if len(body) == 1 else body
+        if not self._waiting and self._drained:
+            self._drained.set()
+        return True
+
+    def ask(self, calls: Sequence[Call], seconds: float = 3, partial: bool = False) -> list[Any]:
+        """The replies, with None for a call that failed. Silence for so long is an error, unless `partial`."""
+        return self._run(self._ask(calls, seconds, partial)) if calls else []
+
+    def one(self, call: Call) -> Any:
+        return self.ask([call])[0]
+
+    async def _ask(self, calls: Sequence[Call], seconds: float, partial: bool) -> list[Any]:
+        self._replies = [None] * len(calls)
+        for start in range(0, len(calls), _IN_FLIGHT):
+            self._waiting, self._drained = {}, asyncio.Event()
+            for index, (ref, interface, member, signature, body) in enumerate(calls[start : start + _IN_FLIGHT], start):
+                if not self._bus.connected:
+                    raise SurehandError("The accessibility bus has gone away, so no window can be read.")
+                serial = self._bus.next_serial()
+                self._waiting[serial] = index
+                self._bus.send(
+                    Message(*ref, interface, member, signature=signature, body=list(body), serial=serial, validate=False)
+                )
+            while left := len(self._waiting):
+                try:
+                    async with asyncio.timeout(seconds):
+                        await self._drained.wait()
+                except TimeoutError:
+                    if len(self._waiting) == left:
+                        self._waiting = {}
+                        if not partial:
+                            raise Silent("The application is not responding.") from None
+        return self._replies
+
+    def wait(self, sources: Sequence[str], since: float, seconds: float, quiet: float, patience: float) -> bool:
+        """Wait for a change in these applications or among the windows, then for a quiet spell or `patience`."""
+
+        def latest() -> float:
+            return max(self._changed_at.get(source, 0) for source in ("", *sources))
+
+        with self._news:
+            if not self._news.wait_for(lambda: latest() > since, seconds):
+                return False
+            limit = time.monotonic() + patience
+            while (left := min(latest() + quiet, limit) - time.monotonic()) > 0:
+                self._news.wait(left)
+        return True
+
+    def _stop(self) -> None:
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+        with contextlib.suppress(error.ConnectionClosedError):
+            self._watcher.close()
+
+    def close(self) -> None:
+        async def disconnect() -> None:
+            self._bus.disconnect()
+            with contextlib.suppress(OSError, EOFError):
+                await self._bus.wait_for_disconnect()
+
+        self._run(disconnect())
+        self._stop()

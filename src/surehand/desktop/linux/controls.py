@@ -1,0 +1,274 @@
+"""Turns accessibility trees into the controls that a person would name."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from surehand.desktop.labels import FIELDS, TOGGLES, name_from_neighbours
+from surehand.desktop.linux.bus import NULL_PATH, Bus, Ref, attribute, method
+from surehand.desktop.linux.roles import GRIDS, LABELLED_BY, NAMED_GROUPS, ROWS, Role, State
+from surehand.desktop.linux.tree import MOST_TEXT, Batch, Node
+from surehand.screen import Box, Control, Layer
+
+_ITEMS = {"ListItem", "DataItem", "HeaderItem", "TreeItem"}
+_CAPTIONED = {"Button", "Hyperlink", "MenuItem", *TOGGLES}
+"""The text and pictures inside these are their caption, and no controls of their own."""
+_ALERTS = {Role.ALERT, Role.NOTIFICATION, Role.INFO_BAR}
+_STATE_NAMES = {
+    "focused": State.FOCUSED,
+    "checked": State.CHECKED,
+    "mixed": State.INDETERMINATE,
+    "selected": State.SELECTED,
+    "expanded": State.EXPANDED,
+    "default": State.IS_DEFAULT,
+    "invalid": State.INVALID_ENTRY,
+}
+_BULLET = re.compile(r"[•◦▪■·]|\d+\.")
+
+
+def _tidy(text: str | None) -> str:
+    """Without the marks for embedded objects, icon fonts' characters, and padding."""
+    return " ".join(re.sub("[\ufffc\ue000-\uf8ff\u200b\u200e\u200f]", " ", text or "").split())
+
+
+def _own_text(node: Node) -> str:
+    return _tidy(node.text) or _tidy(node.name)
+
+
+def _texts(node: Node) -> list[Node]:
+    """The pieces of text inside a node."""
+    pieces = [n for n in node.walk() if n is not node and not n.children and n.type in ("Text", "DataItem")]
+    pieces = [piece for piece in pieces if _own_text(piece) and (not piece.box.empty or piece.offscreen)]
+    bulleted = node.role == Role.LIST_ITEM and len(pieces) > 1 and _BULLET.fullmatch(_own_text(pieces[0]))
+    return pieces[1:] if bulleted else pieces
+
+
+def content(node: Node) -> str:
+    """All that a person reads in a node."""
+    if node.role == Role.DOCUMENT_TEXT:
+        return "\n".join(n.text or "" for n in node.walk() if n.role in (Role.PARAGRAPH, Role.HEADING))
+    if node.type in ("Edit", "Spinner", "Document") and node.text is not None and "\ufffc" not in node.text:
+        return node.text
+    if _in_sheet(node):
+        return node.text or ""
+    if node.type in ("Document", "Edit", "Pane"):
+        lines: list[list[Node]] = []
+        for piece in _texts(node):
+            if lines and lines[-1][-1].box.level_with(piece.box):
+                lines[-1].append(piece)
+            else:
+                lines.append([piece])
+        return "\n".join(" ".join(map(_own_text, line)) for line in lines)
+    if fields := [n for n in node.walk() if n is not node and n.type in ("Edit", "ComboBox", "Spinner")]:
+        return " ".join(_tidy(field.text) for field in fields)
+    inner = " ".join(dict.fromkeys(map(_own_text, _texts(node))))
+    return _own_text(node) or inner or " ".join(filter(None, map(content, node.children)))
+
+
+def is_sheet(node: Node) -> bool:
+    return node.role == Role.TABLE and node.parent is not None and node.parent.role == Role.DOCUMENT_SPREADSHEET
+
+
+def _in_sheet(node: Node) -> bool:
+    return node.parent is not None and is_sheet(node.parent)
+
+
+def complete(bus: Bus, roots: list[Node]) -> None:
+    """Ask for what only some nodes need: a drop-down's choice, and the label of an unnamed field."""
+    batch = Batch(bus)
+    nodes = {node.ref: node for root in roots for node in root.walk()}
+    for node in nodes.values():
+        if node.type == "ComboBox" and not _tidy(node.text):
+            _ask_choice(batch, node)
+    batch.send()
+
+    def take_label(node: Node, relations: list[Any]) -> None:
+        labels = [nodes.get(tuple(ref)) for kind, refs in relations if kind == LABELLED_BY for ref in refs]
+        node.name = node.name or " ".join(content(label) for label in labels if label)
+
+    for node in nodes.values():
+        if node.type == "ComboBox" and not node.page:
+            # GTK and Qt name a drop-down after what is chosen in it.
+            inner = next((child.text for child in node.walk() if child.type == "Edit"), None)
+            node.text = inner if inner is not None else node.text or node.name
+            node.name = "" if node.name == node.text else node.name
+        if not _tidy(node.name) and node.type in {*FIELDS, *TOGGLES, "Button", "Table", "List", "Tree"}:
+            wrappers = [node]
+            while (outer := wrappers[-1].parent) and len(wrappers) < 3 and not node.page and outer.type is None:
+                if sum(n.type in FIELDS for n in outer.walk()) > 1 or node.type not in FIELDS:
+                    break
+                wrappers.append(outer)
+            for wrapper in wrappers:
+                batch.add(method(wrapper.ref, "Accessible.GetRelationSet"), partial(take_label, node))
+            if node.page:
+                batch.fill(node, "description", attribute(node.ref, "Accessible.Description"))
+    batch.send()
+
+
+def _ask_choice(batch: Batch, box: Node) -> None:
+    def take(ref: Ref) -> None:
+        if ref[1] != NULL_PATH:
+            batch.fill(box, "text", attribute(ref, "Accessible.Name"))
+
+    def ask(refs: list[Ref]) -> None:
+        for ref in refs[:1]:
+            batch.add(method(ref, "Selection.GetSelectedChild", "i", 0), take)
+
+    box.text = ""
+    if box.page and not box.states & State.EDITABLE:  # A browser keeps the choice in the box's list.
+        batch.add(method(box.ref, "Accessible.GetChildren"), ask)
+    elif box.page:
+        batch.fill(box, "text", method(box.ref, "Text.GetText", "ii", 0, -1))
+    else:
+        ask([box.ref])
+
+
+def controls_of(root: Node, window: int, layer: Layer, in_popup: Callable[[Box], bool]) -> list[Control]:
+    """The controls of one window or pop-up, in reading order and without labels."""
+    found: list[Control] = []
+    spoken_for: set[Node] = set()
+    title = (_tidy(root.name),) if layer is Layer.DIALOG and _tidy(root.name) else ()
+    stack = [(root, Control("", "", "", None, (), root.box, within=title, layer=layer, window=window))]
+    while stack:
+        node, place = stack.pop()
+        if node.role in ROWS or (node.parent and node.parent.role in GRIDS and node.type in _ITEMS):
+            place = replace(place, row=_row(node))
+        if node.page or node.role == Role.DOCUMENT_WEB:
+            wanted = Layer.DIALOG if node.role == Role.DIALOG else Layer.PAGE
+            place = replace(place, layer=wanted) if wanted > place.layer else place
+        if node.floating and place.layer < Layer.POPUP and not node.box.empty and in_popup(node.box):
+            place = replace(place, layer=Layer.POPUP)
+        control = None if node in spoken_for else _control(node, place, spoken_for)
+        if control:
+            found.append(control)
+            place = replace(place, parent=control.id)
+        group = node.role in NAMED_GROUPS or node.type in ("MenuItem", "TabItem", "Table", "List", "Pane")
+        if group and node.children and (name := _tidy(node.name)) and name not in place.within:
+            place = replace(place, within=(*place.within, name))
+        stack += [(child, place) for child in reversed(_in_reading_order(node))]
+    return name_from_neighbours(found)
+
+
+def _in_reading_order(node: Node) -> list[Node]:
+    """GTK lists a container's children in the order in which they were added."""
+    children = node.children
+    if node.page or len(children) < 2 or any(child.box.empty for child in children):
+        return children
+    return sorted(children, key=lambda child: (child.box.centre[1] // 12, child.box.x))
+
+
+def _row(node: Node) -> str:
+    if node.role in ROWS or not node.parent:
+        return node.id
+    if node.box.empty:  # Out of view, so count along from the width of the rows in view.
+        cells = [cell for cell in node.parent.children if cell.type == "DataItem"]
+        top = next((cell.box.y for cell in cells if not cell.box.empty), None)
+        width = sum(cell.box.y == top for cell in cells if not cell.box.empty) or 1
+        return f"{node.parent.id}#{cells.index(node) // width if node in cells else ''}"
+    return f"{node.parent.id}@{node.box.y}"
+
+
+def _control(node: Node, place: Control, spoken_for: set[Node]) -> Control | None:
+    kind, name, value, box = node.type, _tidy(node.name), None, node.box
+    if kind is None or (box.empty and not node.offscreen) or (not node.parent and node.role != Role.ALERT):
+        return None
+    if kind == "Text":
+        name = _own_text(node)
+        if not name or (node.page and node.children) or (node.role == Role.STATIC and _BULLET.fullmatch(name) and place.row):
+            return None
+        if node.text and _tidy(node.name) not in ("", name):
+            name, value = _tidy(node.name), name
+    elif kind in _CAPTIONED or (kind == "TabItem" and node.page):
+        pieces = [] if node.role == Role.MENU else _texts(node)
+        name = name or " ".join(map(_own_text, pieces))
+        if node.role == Role.MENU and (node.page or not name):
+            return None
+        if kind != "MenuItem" or not any(child.type == "MenuItem" for child in node.walk() if child is not node):
+            spoken_for.update(n for n in node.walk() if n.type in ("Text", "Image"))
+            name = name or next((_tidy(n.name) for n in node.walk() if n.type == "Image" and n.name), "")
+    elif kind in _ITEMS:
+        if _in_sheet(node):
+            value = node.text or ""
+        else:
+            name, pieces = content(node) if not name or not node.page else name, _texts(node)
+            inner = [n for n in node.walk() if n is not node and n.type not in (None, "Text", "DataItem", "Image")]
+            if not name or (inner and not node.states & State.SELECTABLE):
+                return None  # It is only a frame around the controls inside it.
+            if len(pieces) == 1 or not node.page:
+                spoken_for.update(n for n in node.walk() if n.type in ("Text", "DataItem"))
+            if len(pieces) == 1 and not node.states & State.SELECTABLE:
+                box = pieces[0].box
+    elif kind in ("Edit", "Spinner") or node.role in (Role.DOCUMENT_TEXT, Role.TERMINAL):
+        value = content(node)
+        spoken_for.update(n for n in node.walk() if n.type == "Text")
+    elif kind in ("ComboBox", "Slider", "ProgressBar"):
+        value = _tidy(node.text)
+        spoken_for.update(n for n in node.walk() if n.type in ("Text", "Button"))
+    elif kind == "Image" and (not name or name.endswith("-symbolic")):
+        return None
+    description = _tidy(node.description)
+    if not name and kind in _CAPTIONED:
+        name = description
+    if not name and kind in (*FIELDS, "Button") and not node.page:
+        name = next((_tidy(n.name) for n in node.ancestors() if n.name and _frames(n, node)), "")
+    states = _states(node, kind, value)
+    if value is not None:
+        value = "•" * len(value) if "password" in states else value[:MOST_TEXT]
+    if not node.offscreen:
+        box = box.clip(node.clip)
+    return Control(
+        "", kind, name, value, states, box, node.id, place.parent, place.row, place.within, description, place.layer,
+        place.window,
+    )  # fmt: skip
+
+
+def _frames(outer: Node, field: Node) -> bool:
+    """Whether a panel is hardly larger than the field in it, so that its name is the field's."""
+    close = outer.box.height <= field.box.height + 10 and outer.box.width <= field.box.width + 60
+    return close and outer.role in (Role.PANEL, Role.TOOL_BAR)
+
+
+def _states(node: Node, kind: str, value: str | None) -> tuple[str, ...]:
+    bits = node.states
+    if node.role == Role.DOCUMENT_TEXT:
+        bits |= State.MULTI_LINE | (State.FOCUSED if any(n.states & State.FOCUSED for n in node.walk()) else 0)
+    elif kind == "ComboBox" and any(n.states & State.FOCUSED for n in node.walk() if n.type == "Button"):
+        bits |= State.FOCUSED
+    if node.role == Role.TOGGLE_BUTTON and bits & State.PRESSED:
+        bits |= State.CHECKED
+    toggles = kind in TOGGLES or node.role in (Role.CHECK_MENU_ITEM, Role.RADIO_MENU_ITEM, Role.TOGGLE_BUTTON)
+    text = kind in ("Edit", "Document", "Spinner", "ComboBox")
+    editable = bool(bits & State.EDITABLE and not bits & State.READ_ONLY)
+    holds = {
+        "enabled" if bits & (State.ENABLED | State.SENSITIVE) else "disabled": True,
+        **{name: bits & mask for name, mask in _STATE_NAMES.items()},
+        "checkable": toggles or bits & State.CHECKABLE,
+        "collapsed": bits & State.EXPANDABLE and not bits & State.EXPANDED,
+        "submenu": kind == "MenuItem" and (node.role == Role.MENU or bool(node.parent and node.parent.role == Role.MENU_BAR)),
+        "editable": (text and editable) or _in_sheet(node) or node.role == Role.TERMINAL,
+        "readonly": kind == "Edit" and not editable,
+        "multiline": text and bits & State.MULTI_LINE,
+        "password": node.role == Role.PASSWORD_TEXT,
+        "terminal": node.role == Role.TERMINAL,
+        "alert": node.role in _ALERTS,
+        "dialog": node.role == Role.DIALOG,
+        "truncated": node.partial or len(value or "") > MOST_TEXT,
+        "offscreen": node.offscreen,
+    }
+    return tuple(name for name, true in holds.items() if true)
+
+
+def rows_of(table: Node) -> list[list[str]]:
+    """A table or list that was read whole, as rows of text."""
+    rows: dict[str, list[str]] = {}
+    stack = list(reversed(table.children))
+    while stack:
+        node = stack.pop()
+        if node.type in _ITEMS:
+            row = node.parent if node.parent and node.parent.role == Role.TABLE_ROW else node
+            rows.setdefault(_row(row), []).append(content(node))
+        else:
+            stack += reversed(node.children)
+    return list(rows.values())

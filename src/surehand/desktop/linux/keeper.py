@@ -1,0 +1,54 @@
+"""Cleans up after a private desktop once standard input closes, so also when Surehand itself was killed.
+
+It runs as a script, with the desktop's folder as its argument, and imports nothing of the package.
+"""
+
+import contextlib
+import os
+import shutil
+import signal
+import sys
+import time
+from pathlib import Path
+
+MARK = "SUREHAND_PRIVATE_DESKTOP"
+"""Every process on a private desktop inherits this variable, which holds the desktop's folder."""
+
+
+def members(folder: str, known: set[int]) -> set[int]:
+    """The living processes that carry the mark, with their children."""
+    mark = os.fsencode(f"{MARK}={folder}")
+    profile = os.fsencode(f"--user-data-dir={folder}/")  # Chromium overwrites its environment.
+    parents: dict[int, int] = {}
+    found: set[int] = set()
+    for entry in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            state, parent = (entry / "stat").read_bytes().rpartition(b")")[2].split()[:2]
+            if state != b"Z":
+                pid = int(entry.name)
+                parents[pid] = int(parent)
+                marked = mark in (entry / "environ").read_bytes().split(b"\0")
+                if marked or pid in known or profile in (entry / "cmdline").read_bytes():
+                    found.add(pid)
+    while children := {pid for pid, parent in parents.items() if parent in found} - found:
+        found |= children
+    return found
+
+
+def main(folder: str) -> None:
+    sys.stdin.read()
+    living: set[int] = set()
+    for way in (signal.SIGTERM, signal.SIGKILL):
+        told: set[int] = set()
+        deadline = time.monotonic() + 2
+        while (living := members(folder, living)) and time.monotonic() < deadline:
+            for pid in living - told:
+                with contextlib.suppress(OSError):
+                    os.kill(pid, way)
+            told |= living
+            time.sleep(0.02)
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

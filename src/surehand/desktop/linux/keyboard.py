@@ -1,0 +1,111 @@
+"""Keys and text through XTEST. A character that the layout lacks borrows a spare key for a moment."""
+
+import contextlib
+import time
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+
+from Xlib import XK, X
+from Xlib.ext import xtest
+
+from surehand.desktop.linux.x11 import Screen
+from surehand.errors import SurehandError
+from surehand.keys import Chord
+
+_X_NAMES = {
+    "Ctrl": "Control_L", "Alt": "Alt_L", "Shift": "Shift_L", "Super": "Super_L", "Enter": "Return", "\n": "Return",
+    "\t": "Tab", "Backspace": "BackSpace", "PageUp": "Prior", "PageDown": "Next",
+}  # fmt: skip
+_LAYOUT_BITS = 3 << 13
+
+
+def _keysym(key: str) -> int:
+    if len(key) > 1 or key in _X_NAMES:
+        return int(XK.string_to_keysym(_X_NAMES.get(key, key)))
+    return ord(key) if ord(key) < 0x100 else 0x1000000 | ord(key)
+
+
+class Keyboard:
+    def __init__(self, screen: Screen) -> None:
+        self._screen, self._display = screen, screen.display
+        self._first = self._display.display.info.min_keycode
+
+    def send(self, chords: Sequence[Chord], window: int, gap: float, go_on: Callable[[int], None]) -> None:
+        """Press each chord. `go_on` is told how many have gone before each, and raises to end the input."""
+        count = self._display.display.info.max_keycode - self._first + 1
+        keymap = [list(row) for row in self._display.get_keyboard_mapping(self._first, count)]
+        mask = self._screen.root.query_pointer().mask
+        keys: dict[int, tuple[int, bool]] = {}
+        for level in (1, 0):
+            for code, row in reversed(list(enumerate(keymap, self._first))):
+                # With a second layout switched on, only the keys that are no characters keep their meaning.
+                if row[level] and (not mask & _LAYOUT_BITS or 0xFF00 <= row[level] <= 0xFFFF):
+                    keys[row[level]] = (code, bool(level))
+        # Toolkits take the lowest key code for no key at all.
+        spare = [code for code, row in enumerate(keymap, self._first) if not any(row) and code > self._first]
+        caps_lock = [keys[XK.XK_Caps_Lock][0]] if mask & X.LockMask and XK.XK_Caps_Lock in keys else []
+        self._strike(caps_lock)
+        sent = 0
+        try:
+            for run, lacking in _runs(chords, keys, len(spare)):
+                with self._borrowed(keymap, dict(zip(lacking, spare, strict=False)), window) as extra:
+                    for chord in run:
+                        go_on(sent)
+                        found = [extra.get(sym) or keys[sym] for sym in map(_keysym, chord)]
+                        shift = [keys[XK.XK_Shift_L][0]] if found[-1][1] and "Shift" not in chord else []
+                        self._strike([*(code for code, _ in found[:-1]), *shift, found[-1][0]])
+                        sent += 1
+                        time.sleep(gap)
+        finally:
+            self._strike(caps_lock)
+
+    def _strike(self, codes: list[int]) -> None:
+        for code in codes:
+            xtest.fake_input(self._display, X.KeyPress, code)
+        for code in reversed(codes):
+            xtest.fake_input(self._display, X.KeyRelease, code)
+        self._display.sync()
+
+    @contextlib.contextmanager
+    def _borrowed(
+        self, keymap: list[list[int]], codes: dict[int, int], window: int
+    ) -> Iterator[dict[int, tuple[int, bool]]]:
+        """One request for all the keys: the window manager rereads the whole map after each."""
+        if not codes:
+            yield {}
+            return
+        low, high = min(codes.values()), max(codes.values())
+        original = keymap[low - self._first : high - self._first + 1]
+        changed = list(original)
+        for keysym, code in codes.items():
+            changed[code - low] = [keysym, keysym] + [0] * (len(original[0]) - 2)
+        self._display.change_keyboard_mapping(low, changed)
+        try:
+            self._screen.catch_up(window)
+            yield {keysym: (code, False) for keysym, code in codes.items()}
+        finally:
+            # The application looks a key up when it gets to it, not when it was pressed.
+            self._screen.catch_up(window, 10)
+            time.sleep(0.03)
+            self._display.change_keyboard_mapping(low, original)
+            self._display.sync()
+
+
+def _runs(
+    chords: Sequence[Chord], keys: dict[int, tuple[int, bool]], room: int
+) -> Iterator[tuple[list[Chord], list[int]]]:
+    """Split the input so that each run needs no more spare keys than there are."""
+    run: list[Chord] = []
+    lacking: list[int] = []
+    for chord in chords:
+        new = [sym for sym in map(_keysym, chord) if sym not in keys and sym not in lacking]
+        if len(new) > room:
+            name = unicodedata.name(chord[-1], "a character") if len(chord[-1]) == 1 else chord[-1]
+            raise SurehandError(f"The keyboard layout lacks {name}, and has no spare key to put it on.")
+        if len(lacking) + len(new) > room:
+            yield run, lacking
+            run, lacking = [], []
+            new = [sym for sym in map(_keysym, chord) if sym not in keys]
+        run.append(chord)
+        lacking += new
+    yield run, lacking

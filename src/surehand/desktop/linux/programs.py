@@ -1,0 +1,236 @@
+"""Installed applications, from their desktop entries: finding the one that is meant, and starting it."""
+
+import configparser
+import contextlib
+import mimetypes
+import re
+import shlex
+import shutil
+import subprocess
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cached_property
+from pathlib import Path
+
+from surehand.desktop.linux import profiles
+from surehand.desktop.linux.processes import ancestors
+from surehand.desktop.protocol import Program
+from surehand.errors import SurehandError, UsageError
+from surehand.screen import Window
+
+_ADDRESS = re.compile(r"([a-z][a-z0-9+.-]*)://", re.I)
+_WRAPPERS = {"env", "sh", "bash", "flatpak", "snap", "java", "python", "python3", "pkexec", "sudo"}
+_HAND_OVER_SECONDS = 3
+
+
+@dataclass(frozen=True)
+class _Entry:
+    file: str
+    name: str
+    names: tuple[str, ...]
+    kind: str
+    """What it is, such as "Text Editor"."""
+    command: tuple[str, ...]
+    opens: tuple[str, ...]
+    window_class: str
+    shown: bool
+    runs_anything: bool
+
+    def program(self, arguments: Sequence[str]) -> Program:
+        command: list[str] = []
+        for word in self.command:
+            if word in ("%f", "%F", "%u", "%U"):
+                command, arguments = [*command, *arguments], ()
+            elif not re.fullmatch("%[a-zA-Z]", word):
+                command.append(word.replace("%%", "%"))
+        aliases = tuple(filter(None, (*self.names, self.kind, self.window_class)))
+        return Program(self.name, (*command, *arguments), not self.runs_anything, aliases)
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\s_-]+", " ", name.casefold()).strip()
+
+
+def _ini(path: Path) -> configparser.RawConfigParser:
+    parser = configparser.RawConfigParser(strict=False, delimiters=("=",))
+    with contextlib.suppress(configparser.Error, UnicodeDecodeError):
+        parser.read(path, encoding="utf-8")
+    return parser
+
+
+class Catalogue:
+    def __init__(self, environment: Mapping[str, str]) -> None:
+        self._environment = environment
+
+    def _which(self, program: str) -> str | None:
+        return shutil.which(program, path=self._environment.get("PATH"))
+
+    @cached_property
+    def _entries(self) -> list[_Entry]:
+        found: dict[str, _Entry | None] = {}
+        for folder in profiles.data_folders(self._environment):
+            for path in sorted((folder / "applications").rglob("*.desktop")):
+                if path.name not in found:
+                    found[path.name] = self._entry(path)
+        return sorted(filter(None, found.values()), key=lambda entry: (not entry.shown, len(entry.command)))
+
+    def _entry(self, path: Path) -> _Entry | None:
+        parser = _ini(path)
+        keys = parser["Desktop Entry"] if parser.has_section("Desktop Entry") else parser["DEFAULT"]
+        try:
+            command = tuple(shlex.split(keys.get("Exec", "")))
+        except ValueError:
+            return None
+        if not command or keys.get("Hidden") == "true" or not self._which(command[0]):
+            return None
+        name = keys.get("Name", path.stem)
+        program = Path(command[0]).name
+        alone = program not in _WRAPPERS and all(word.startswith(("%", "--new")) for word in command[1:])
+        translated = [text for key, text in keys.items() if key.startswith("name[")]
+        return _Entry(
+            file=path.name,
+            name=name,
+            names=(name, path.stem, path.stem.rpartition(".")[2], *[program] * alone, *translated),
+            kind=keys.get("GenericName", ""),
+            command=command,
+            opens=tuple(keys.get("MimeType", "").split(";")),
+            window_class=keys.get("StartupWMClass", ""),
+            shown=keys.get("NoDisplay") != "true",
+            runs_anything=keys.get("Terminal") == "true" or "TerminalEmulator" in keys.get("Categories", ""),
+        )
+
+    def applications(self) -> list[Program]:
+        return [entry.program(()) for entry in self._entries if entry.shown and not entry.runs_anything]
+
+    def is_application(self, program: str) -> bool:
+        """Whether a program is an installed application, under any name: soffice is libreoffice."""
+        path = self._which(program)
+        if not path or Path(path).name in _WRAPPERS:
+            return False
+        twins = [e for e in self._entries if Path(self._which(e.command[0]) or "").resolve() == Path(path).resolve()]
+        return bool(twins) and not any(entry.runs_anything for entry in twins)
+
+    def find(self, words: Sequence[str]) -> Program:
+        for count in range(min(len(words), 6), 0, -1):
+            if entry := self._named(" ".join(words[:count])):
+                return entry.program([_expanded(word) for word in words[count:]])
+        whole = " ".join(words)
+        if _ADDRESS.match(whole) or (_exists(_expanded(whole)) and not (len(words) == 1 and self._which(whole))):
+            return self._opener(_expanded(whole))
+        if path := self._which(_expanded(words[0])):
+            name = Path(path).name
+            return Program(name, (path, *map(_expanded, words[1:])), self.is_application(path), (name,))
+        if re.search(r"/|\.\w{1,5}$", words[0]):
+            raise UsageError(f'There is no file "{whole}". Check the path.')
+        known = {_plain(name): entry.name for entry in self._entries for name in entry.names[:4]}
+        close = get_close_matches(_plain(words[0]), known, 1, 0.75)
+        cure = f'Did you mean "{known[close[0]]}"?' if close else "Install it; `surehand doctor` lists those there are."
+        raise UsageError(f'No installed application or file is called "{whole}". {cure}')
+
+    def _named(self, wanted: str) -> _Entry | None:
+        plain = _plain(wanted)
+        for entry in self._entries:
+            if plain in map(_plain, entry.names[:4]):
+                return entry
+        shown = [entry for entry in self._entries if entry.shown and not entry.runs_anything]
+        for fits in (
+            [entry for entry in shown if plain in map(_plain, entry.names)],
+            [entry for entry in shown if plain == _plain(entry.kind)],
+            [e for e in shown if f" {_plain(e.name)}".endswith(f" {plain}") or _plain(e.kind).endswith(f" {plain}")],
+        ):
+            if len(fits) > 1 and not self._which(wanted):
+                raise UsageError(f'"{wanted}" fits {" and ".join(entry.name for entry in fits)}. Name one of them.')
+            if len(fits) == 1:
+                return fits[0]
+        return None
+
+    def _opener(self, what: str) -> Program:
+        if address := _ADDRESS.match(what):
+            if address[1].lower() == "file":
+                kind = mimetypes.guess_type(what)[0] or "text/html"
+            else:
+                kind = f"x-scheme-handler/{address[1].lower()}"
+        else:
+            what = str(Path(what).absolute())
+            kind = "inode/directory" if Path(what).is_dir() else mimetypes.guess_type(what)[0] or "text/plain"
+        lists = [profiles.config_home(self._environment), Path("/etc/xdg")]
+        lists += [folder / "applications" for folder in profiles.data_folders(self._environment)]
+        for mime in (kind, "text/plain") if kind.startswith("text/") else (kind,):
+            chosen = [
+                file
+                for folder in lists
+                for file in _ini(folder / "mimeapps.list").get("Default Applications", mime, fallback="").split(";")
+            ]
+            usable = [entry for entry in self._entries if not entry.runs_anything]
+            default = [entry for file in chosen for entry in usable if entry.file == file]
+            # With no default, the application that opens the fewest kinds is the specialist.
+            able = sorted((entry for entry in usable if mime in entry.opens), key=lambda entry: len(entry.opens))
+            if default or able:
+                return (default or able)[0].program([what])
+        raise UsageError(f'No installed application opens "{what}" ({kind}). Install one, or name it: Open APP FILE.')
+
+
+def _expanded(word: str) -> str:
+    return str(Path.home()) + word[1:] if word == "~" or word.startswith("~/") else word
+
+
+def _exists(path: str) -> bool:
+    with contextlib.suppress(OSError):
+        return Path(path).exists()
+    return False
+
+
+class Launch:
+    """One start of a program, and the wait for its window."""
+
+    def __init__(
+        self, program: Program, environment: Mapping[str, str], arguments: Mapping[str, Sequence[str]],
+        before: Sequence[Window],
+    ) -> None:  # fmt: skip
+        self._program, self._before = program, {window.id: window for window in before}
+        self._ended_at: float | None = None
+        self._complaints = tempfile.TemporaryFile()  # noqa: SIM115 - it is read for as long as the launch is watched
+        try:
+            self._process = subprocess.Popen(
+                profiles.with_arguments(program.command, environment, arguments),
+                env=profiles.with_profile(environment),
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=self._complaints,
+                start_new_session=True,
+            )
+        except OSError as problem:
+            raise SurehandError(f"{program.name} could not be started: {problem.strerror}.") from None
+
+    def _is_its(self, window: Window) -> bool:
+        if self._process.pid in ancestors(window.process):
+            return True
+        names = {_plain(name) for name in (*self._program.aliases, Path(self._program.command[0]).name)}
+        kind = _plain(window.application)
+        return kind in names or any(kind.startswith(f"{name} ") for name in names)
+
+    def window(self, windows: Sequence[Window]) -> Window | None:
+        its = [window for window in windows if not window.ours and self._is_its(window)]
+        if new := [window for window in its if window.id not in self._before]:
+            return next((window for window in reversed(new) if not window.dialog), new[-1])
+        code = self._process.poll()
+        if code:
+            self._complaints.seek(0)
+            said = self._complaints.read().decode(errors="replace").strip()[-300:]
+            raise SurehandError(f"{self._program.name} ended with code {code} and showed no window. {said}".strip())
+        if code is None:
+            return None
+        # It has handed over to a copy that was running, which may open a window or reuse one.
+        self._ended_at = self._ended_at or time.monotonic()
+        retitled = [window for window in its if window.title != self._before[window.id].title]
+        if retitled or time.monotonic() > self._ended_at + _HAND_OVER_SECONDS:
+            return next(reversed(retitled or [window for window in its if window.active]), None)
+        return None
+
+    def close(self) -> None:
+        self._complaints.close()
+        if self._process.poll() is None:
+            self._process.returncode = 0  # The application stays open on purpose; do not warn that it still runs.

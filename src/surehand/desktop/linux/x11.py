@@ -1,0 +1,245 @@
+"""The X server: its windows, their order, the focus and pictures."""
+
+import contextlib
+import io
+import itertools
+import os
+import select
+import threading
+import time
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import mss
+from Xlib import X, error
+from Xlib.display import Display
+from Xlib.protocol.event import ClientMessage
+
+from surehand.desktop.linux.processes import our_lineage
+from surehand.errors import NotReady, UsageError
+from surehand.screen import Box, Picture, Window
+
+_environment_lock = threading.Lock()
+_VANISHED = (error.BadWindow, error.BadDrawable, error.BadMatch)
+_FURNITURE = ("DOCK", "DESKTOP", "SPLASH", "NOTIFICATION", "TOOLTIP")
+
+
+@contextlib.contextmanager
+def _authority(environment: Mapping[str, str]) -> Iterator[None]:
+    """Both X libraries take the cookie's file from this process's environment, and from nowhere else."""
+    with _environment_lock:
+        before, wanted = os.environ.get("XAUTHORITY"), environment.get("XAUTHORITY")
+        if wanted:
+            os.environ["XAUTHORITY"] = wanted
+        try:
+            # python-xlib prints a warning to standard output when there is no cookie.
+            with contextlib.redirect_stdout(io.StringIO()):
+                yield
+        finally:
+            if before is None:
+                os.environ.pop("XAUTHORITY", None)
+            else:
+                os.environ["XAUTHORITY"] = before
+
+
+def connect_display(environment: Mapping[str, str]) -> Any:
+    name = environment["DISPLAY"]
+    try:
+        with _authority(environment):
+            display = Display(name)
+    except (error.DisplayError, error.ConnectionClosedError, OSError, OverflowError) as problem:
+        raise UsageError(
+            f"The display {name} cannot be opened ({problem}). Set DISPLAY to a running X server, or add --private."
+        ) from None
+    # Requests about a window that has just closed fail later, and would be printed.
+    display.set_error_handler(lambda *_: None)
+    return display
+
+
+def root_property(display: Any, name: str) -> Any:
+    found = display.screen().root.get_full_property(display.get_atom(name), X.AnyPropertyType)
+    return found.value if found else b""
+
+
+@dataclass(frozen=True)
+class Surface:
+    """Something that is drawn on the screen and may cover a control."""
+
+    box: Box
+    window: int | None
+    """None for a menu or drop-down, which the window manager does not know."""
+
+
+class Screen:
+    def __init__(self, environment: Mapping[str, str]) -> None:
+        self.display = connect_display(environment)
+        self.root = self.display.screen().root
+        if not root_property(self.display, "_NET_SUPPORTING_WM_CHECK"):
+            self.display.close()
+            raise UsageError(
+                f"The display {environment['DISPLAY']} has no window manager. Start one, or add --private."
+            )
+        with _authority(environment):
+            self._camera = mss.MSS(display=environment["DISPLAY"])
+        self._lineage = our_lineage(environment)
+        self._terminal = environment.get("WINDOWID")
+        self._pings = itertools.count(1)
+        self._frames: dict[int, int] = {}
+
+    def _property(self, window: Any, name: str) -> Any:
+        found = window.get_property(self.display.get_atom(name), X.AnyPropertyType, 0, 4096)
+        return found.value if found else b""
+
+    def _has(self, values: Any, prefix: str, *names: str) -> bool:
+        return any(self.display.get_atom(prefix + name) in list(values) for name in names)
+
+    def _resource(self, window: int) -> Any:
+        return self.display.create_resource_object("window", window)
+
+    @property
+    def box(self) -> Box:
+        geometry = self.root.get_geometry()
+        return Box(0, 0, geometry.width, geometry.height)
+
+    def active(self) -> int:
+        return int(next(iter(self._property(self.root, "_NET_ACTIVE_WINDOW")), 0))
+
+    def windows(self) -> tuple[Window, ...]:
+        active, found = self.active(), []
+        for number in self._property(self.root, "_NET_CLIENT_LIST_STACKING"):
+            with contextlib.suppress(*_VANISHED):
+                if window := self._window(number, active):
+                    found.append(window)
+        ids = {window.id for window in found}
+
+        def owner(window: Window) -> int | None:
+            if window.owner in ids or not window.dialog:
+                return window.owner if window.owner in ids else None
+            # A dialog that names no owner belongs to the topmost window of its process.
+            mains = [w.id for w in found if w.process and w.process == window.process and not w.dialog]
+            return mains[-1] if mains else None
+
+        return tuple(replace(window, owner=owner(window)) for window in found)
+
+    def _window(self, number: int, active: int) -> Window | None:
+        window = self._resource(number)
+        kind = self._property(window, "_NET_WM_WINDOW_TYPE")
+        if self._has(kind, "_NET_WM_WINDOW_TYPE_", *_FURNITURE):
+            return None
+        title = self._property(window, "_NET_WM_NAME") or self._property(window, "WM_NAME")
+        owner = next(iter(self._property(window, "WM_TRANSIENT_FOR")), None)
+        process = next(iter(self._property(window, "_NET_WM_PID")), 0)
+        geometry, corner = window.get_geometry(), self.root.translate_coords(window, 0, 0)
+        dialog = owner is not None or self._has(kind, "_NET_WM_WINDOW_TYPE_", "DIALOG")
+        return Window(
+            id=number,
+            title=bytes(title).decode(errors="replace"),
+            application=self._property(window, "WM_CLASS").rstrip(b"\0").split(b"\0")[-1].decode(errors="replace"),
+            box=Box(corner.x, corner.y, geometry.width, geometry.height),
+            process=process,
+            owner=owner,
+            dialog=dialog,
+            modal=dialog and self._has(self._property(window, "_NET_WM_STATE"), "_NET_WM_STATE_", "MODAL"),
+            active=number == active,
+            ours=process in self._lineage or str(number) == self._terminal,
+        )
+
+    def shadow(self, window: int) -> tuple[int, int]:
+        """The left and top margin of a window that draws its own frame."""
+        with contextlib.suppress(*_VANISHED):
+            if margins := self._property(self._resource(window), "_GTK_FRAME_EXTENTS"):
+                return margins[0], margins[2]
+        return 0, 0
+
+    def surfaces(self) -> list[Surface]:
+        """The windows with their frames, and the pop-ups, the topmost last."""
+        managed = self._property(self.root, "_NET_CLIENT_LIST_STACKING")
+        children = self.root.query_tree().children
+        present = {child.id for child in children}
+        self._frames = {window: frame for window, frame in self._frames.items() if frame in present}
+        for number in managed:
+            with contextlib.suppress(*_VANISHED):
+                self._frames[number] = self._frames.get(number) or self._frame(number)
+        clients = {self._frames[window]: window for window in managed if window in self._frames}
+        found = []
+        for child in children:
+            with contextlib.suppress(*_VANISHED):
+                attributes = child.get_attributes()
+                if attributes.map_state != X.IsViewable or attributes.win_class == X.InputOnly:
+                    continue
+                if child.id not in clients and not self._is_popup(child):
+                    continue
+                geometry = child.get_geometry()
+                box = Box(geometry.x, geometry.y, geometry.width, geometry.height)
+                if box.width > 2 and box.right > 0:
+                    found.append(Surface(box, clients.get(child.id)))
+        return found
+
+    def _is_popup(self, window: Any) -> bool:
+        kind = self._property(window, "_NET_WM_WINDOW_TYPE")
+        return bool(kind) and not self._has(kind, "_NET_WM_WINDOW_TYPE_", "TOOLTIP", "DND")
+
+    def _frame(self, number: int) -> int:
+        window = self._resource(number)
+        while (parent := window.query_tree().parent).id != self.root.id:
+            window = parent
+        return int(window.id)
+
+    def pointer_is_grabbed(self) -> bool:
+        """An open menu holds the pointer, and would swallow a click that is meant for something else."""
+        status = self.root.grab_pointer(False, 0, X.GrabModeAsync, X.GrabModeAsync, X.NONE, X.NONE, X.CurrentTime)
+        self.display.ungrab_pointer(X.CurrentTime)
+        self.display.sync()
+        return bool(status == X.AlreadyGrabbed)
+
+    def _tell_manager(self, window: int, message: str, *data: int) -> None:
+        event = ClientMessage(
+            window=window, client_type=self.display.get_atom(message), data=(32, [*data, 0, 0, 0, 0, 0][:5])
+        )
+        self.root.send_event(event, event_mask=X.SubstructureRedirectMask | X.SubstructureNotifyMask)
+        self.display.sync()
+
+    def activate(self, window: Window) -> None:
+        self._tell_manager(window.id, "_NET_ACTIVE_WINDOW", 2)  # 2: asked by a pager, which managers obey
+        deadline = time.monotonic() + 1
+        while self.active() != window.id:
+            if time.monotonic() > deadline:
+                raise NotReady(f'The window "{window.title}" does not take the focus.')
+            time.sleep(0.005)
+
+    def close_window(self, window: int) -> None:
+        self._tell_manager(window, "_NET_CLOSE_WINDOW", X.CurrentTime, 2)
+
+    def catch_up(self, number: int, seconds: float = 2) -> None:
+        """Return once a window has taken in all the input so far: it answers a ping only after earlier events."""
+        window, ping, token = self._resource(number), self.display.get_atom("_NET_WM_PING"), next(self._pings)
+        self.root.change_attributes(event_mask=X.SubstructureNotifyMask)
+        try:
+            if ping not in list(self._property(window, "WM_PROTOCOLS")):
+                time.sleep(0.1)
+                return
+            data = (32, [ping, token, number, 0, 0])
+            window.send_event(ClientMessage(window=number, client_type=self.display.get_atom("WM_PROTOCOLS"), data=data))
+            deadline = time.monotonic() + seconds
+            while time.monotonic() < deadline and window.get_attributes().map_state == X.IsViewable:
+                if not self.display.pending_events():
+                    select.select([self.display], [], [], 0.02)
+                while self.display.pending_events():
+                    event = self.display.next_event()
+                    if event.type == X.ClientMessage and list(event.data[1][:2]) == [ping, token]:
+                        return
+        except _VANISHED:
+            return
+        finally:
+            self.root.change_attributes(event_mask=0)
+
+    def picture(self, box: Box) -> Picture:
+        shot = self._camera.grab({"left": box.x, "top": box.y, "width": box.width, "height": box.height})
+        return Picture(box, shot.raw)
+
+    def close(self) -> None:
+        with contextlib.suppress(mss.ScreenShotError):
+            self._camera.close()
+        with contextlib.suppress(error.ConnectionClosedError):
+            self.display.close()

@@ -1,0 +1,88 @@
+"""What every desktop offers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Protocol
+
+from surehand.keys import Chord
+from surehand.screen import Control, Look, Picture, Value, Window
+
+
+@dataclass(frozen=True)
+class Program:
+    """Something that can be opened."""
+
+    name: str
+    command: tuple[str, ...]
+    installed: bool
+    """False for a bare command, a terminal or an interpreter, which could do anything."""
+    aliases: tuple[str, ...] = ()
+    """The other names that it and its windows go by."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    subject: str
+    ok: bool
+    detail: str
+    cure: str = ""
+    essential: bool = True
+
+
+class Desktop(Protocol):
+    """Input methods raise NotReady, having sent nothing, if the window or control cannot take the input."""
+
+    def windows(self) -> tuple[Window, ...]:
+        """Every window, the topmost last."""
+
+    def look(self, window: int | None, beyond: int = 0) -> Look:
+        """Read a window with its dialogs and pop-ups, and up to `beyond` elements that are scrolled out of view."""
+
+    def picture(self, window: int | None) -> Picture:
+        """A screenshot of a window with its dialogs and pop-ups, or of the whole desktop."""
+
+    def read(self, control: Control) -> Value:
+        """The whole content of a control of the last look, also the part that is out of view."""
+
+    def wait(self, seconds: float) -> bool:
+        """Wait until something has changed since the last look and come to rest. False if nothing did."""
+
+    def applications(self) -> list[Program]:
+        """The installed applications."""
+
+    def find_program(self, words: Sequence[str]) -> Program:
+        """What opens an application with arguments, a file or an address. Raises UsageError if nothing does."""
+
+    def launch(self, program: Program) -> None: ...
+
+    def launched(self, program: Program) -> Window | None:
+        """The window that the last launch of this program gave, once there is one. Raises if it failed to start."""
+
+    def activate(self, window: int) -> None:
+        """Bring a window, or the dialog that blocks it, to the front and give it the keyboard."""
+
+    def close_window(self, window: int) -> None:
+        """Ask a window to close, as its close button does."""
+
+    def click(self, control: Control, button: Literal["left", "right"] = "left", count: int = 1) -> None: ...
+
+    def drag(self, source: Control, destination: Control) -> None: ...
+
+    def scroll(self, control: Control, right: int, down: int) -> None:
+        """Turn the wheel over a control, by so many notches."""
+
+    def reveal(self, control: Control) -> None:
+        """Scroll towards a control that is out of view."""
+
+    def dismiss(self) -> None:
+        """Close the open menus and drop-downs, if there are any."""
+
+    def press(self, window: int, chords: Sequence[Chord]) -> None: ...
+
+    def type(self, window: int, text: str, slowly: bool = False) -> None: ...
+
+    def scratch(self) -> Path:
+        """A folder, for the user's eyes only, that every process on this desktop shares."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,18 @@
+"""The errors that Surehand raises. Each message names the cause and, where there is one, the cure."""
+
+
+class SurehandError(Exception):
+    """Something failed, and the message is fit to show to a person."""
+
+
+class UsageError(SurehandError):
+    """Bad input or set-up. Nothing was done."""
+
+
+class NotReady(SurehandError):
+    """The window or control cannot take input or be read just now. No input was sent, so trying again is safe."""
+
+
+class Cancelled(SurehandError):
+    def __init__(self) -> None:
+        super().__init__("The run was interrupted.")

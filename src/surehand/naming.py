@@ -1,0 +1,260 @@
+"""Which controls and windows some words name exactly: by name, kind, order, row or container."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+
+from surehand.quoting import QUOTE, Masked, unquoted
+from surehand.screen import Control, Look, Window
+
+_Test = Callable[[Control], bool]
+_ITEMS = ("ListItem", "DataItem", "TreeItem")
+CONTAINERS = ("Table", "List", "Tree", "StatusBar", "Pane", "Document", "Group")
+_PASSIVE = ("Text", "Image", *CONTAINERS)
+_ORDINALS = {
+    word: index
+    for index, word in enumerate(("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"))
+} | {"last": -1}  # fmt: skip
+
+
+def _types(*types: str) -> _Test:
+    return lambda control: control.type in types
+
+
+def _is_editor(control: Control) -> bool:
+    return "editable" in control.states and "multiline" in control.states
+
+
+_KINDS: dict[str, _Test] = {
+    noun: test
+    for nouns, test in (
+        ("button|push button|toggle button|key", _types("Button")),
+        ("icon", _types("Button", "Image", *_ITEMS)),
+        ("image|picture", _types("Image")),
+        ("link|hyperlink", _types("Hyperlink")),
+        ("checkbox|check box|tick box|switch|toggle", lambda c: "checkable" in c.states and c.type != "RadioButton"),
+        ("radio button|radio", _types("RadioButton")),
+        ("field|text field|text box|textbox|input|input field|entry", _types("Edit", "Spinner", "ComboBox", "Group")),
+        ("box", _types("Edit", "Spinner", "ComboBox", "CheckBox")),
+        ("drop-down|dropdown|drop-down list|combo box|combobox|selector", _types("ComboBox")),
+        ("spinner|spin button", _types("Spinner")),
+        ("slider", _types("Slider")),
+        ("menu|submenu", lambda c: c.type == "MenuItem" or (c.type == "Button" and "collapsed" in c.states)),
+        ("menu item|menu entry|command", _types("MenuItem")),
+        ("tab", _types("TabItem")),
+        ("option", _types("MenuItem", "ListItem", "RadioButton", "CheckBox")),
+        ("item|list item", _types("MenuItem", *_ITEMS)),
+        ("file|folder|cell|row", _types(*_ITEMS)),
+        ("column|header|column header", _types("HeaderItem")),
+        ("label|text|heading|message", _types("Text")),
+        ("table|grid|sheet|spreadsheet", _types("Table")),
+        ("list|file list", _types("List", "Table", "Tree")),
+        ("tree", _types("Tree", "Table")),
+        ("status bar|statusbar|status line|status", _types("StatusBar")),
+        ("progress bar", _types("ProgressBar")),
+        ("document|editor|text editor|text area|textarea|editing area|note|body", _is_editor),
+        ("page|web page", lambda c: c.type == "Document" and c.value is None and not c.parent),
+        ("display|readout", lambda c: c.type == "Edit" and "readonly" in c.states),
+    )
+    for noun in nouns.split("|")
+}
+_NOUN = "|".join(sorted(map(re.escape, _KINDS), key=len, reverse=True))
+_ARTICLE = r"(?:(?:the|a|an)\s+)?"
+
+
+@lru_cache(maxsize=8192)
+def normal(name: str) -> str:
+    """A name without what people leave out when they say it: case, an ellipsis, a colon, a shortcut."""
+    text = " ".join(unicodedata.normalize("NFKC", name).replace("’", "'").replace("−", "-").casefold().split())
+    bare = re.sub(r"\s*\((?:[_&]\w|f\d+|(?:(?:ctrl|alt|shift)\+)+\S+)\)", "", text)
+    return re.sub(r"(?<=\w)\s*(?:\.\.\.|[:*]|\(required\))[\s:*]*$", "", bare) or text
+
+
+def matches(description: str, controls: Sequence[Control], look: Look) -> list[Control]:
+    """The controls that the words name. More than one means that they fit equally."""
+    masked = Masked(description.strip())
+    return _resolve(masked.text, masked, controls, look)
+
+
+def _resolve(text: str, masked: Masked, controls: Sequence[Control], look: Look, depth: int = 0) -> list[Control]:
+    if found := _foremost(_named(text, masked, controls), look, masked.meant(text)):
+        return found
+    if depth > 2:
+        return []
+    for joint in re.finditer(r"\s+(?:in|on|of|for|under|from|next to|beside)\s+", text, re.I):
+        place = _in_place(text[joint.end() :], masked, controls, look, depth)
+        if place and (found := _resolve(text[: joint.start()], masked, place, look, depth + 1)):
+            return found
+    return _counted(text, masked, controls, look)
+
+
+def _readings(text: str) -> Iterator[tuple[str, _Test | None]]:
+    """Ways to take the words as a name and a kind, the most literal first."""
+    yield text, None
+    bare = re.sub(rf"^{_ARTICLE}", "", text, flags=re.I)
+    yield bare, None
+    for split in reversed(list(re.finditer(r"\s+", bare))):
+        before, after = bare[: split.start()], bare[split.end() :]
+        if after.lower() in _KINDS:
+            yield before, _KINDS[after.lower()]
+        if before.lower() in _KINDS:
+            yield re.sub(r"^(?:named|called|labell?ed|titled)\s+", "", after, flags=re.I), _KINDS[before.lower()]
+
+
+def _named(text: str, masked: Masked, controls: Sequence[Control]) -> list[Control]:
+    readings = [(normal(masked.meant(name)), test) for name, test in _readings(text)]
+    noun = re.fullmatch(rf"{_ARTICLE}({_NOUN})", text, re.I)
+    of_kind = [control for control in controls if _KINDS[noun[1].lower()](control)] if noun else []
+    # "the document" is the editing area, although a menu is called Document.
+    if of_kind and noun and noun[0] != noun[1] and noun[1].islower():
+        called = [c for c in controls if normal(c.name) == noun[1] and c.type not in ("MenuItem", "Button", "Text")]
+        return called or of_kind
+    for attribute in ("name", "description"):
+        for name, test in readings:
+            found = [c for c in controls if name and normal(getattr(c, attribute)) == name and (not test or test(c))]
+            if found:
+                return found
+    return of_kind
+
+
+def _foremost(found: list[Control], look: Look, written: str) -> list[Control]:
+    """Leave out those that nobody could mean: behind a menu or dialog, a mere caption, or the same control again."""
+    if len(found) < 2:
+        return found
+    top = max(control.layer for control in found)
+    found = [control for control in found if control.layer == top]
+    found = [control for control in found if control.type not in _PASSIVE] or found
+    around = {outer.id for control in found for outer in look.around(control) if outer.name == control.name}
+    found = [control for control in found if control.id not in around]
+    # On a keypad, C and c are different keys.
+    return [control for control in found if control.name == written and len(written) <= 2] or found
+
+
+def _rows(controls: Sequence[Control], look: Look) -> list[list[Control]]:
+    rows: dict[str, list[Control]] = {}
+    for control in controls:
+        if control.row and not (control.type == "HeaderItem" and control.row not in rows):
+            rows.setdefault(control.row, []).append(control)
+    return list(rows.values())
+
+
+def _counted(text: str, masked: Masked, controls: Sequence[Control], look: Look) -> list[Control]:
+    """ "the second Edit button", "the first row", "the row for Oslo"."""
+    if rows := _named_rows(text, masked, controls, look):
+        return [next((cell for cell in row if cell.type in (*_ITEMS, "Text")), row[0]) for row in rows]
+    counted = re.fullmatch(rf"{_ARTICLE}(\w+)\s+(.+)", text, re.I)
+    index = _ordinal(counted[1]) if counted else None
+    if not counted or index is None or (index < 0 and look.more):
+        return []
+    found = _foremost(_named(counted[2], masked, controls), look, "")
+    if len({control.parent for control in found if control.type in _ITEMS}) > 1:
+        return []
+    return found[index:][:1] if _in_order(found) else []
+
+
+def _in_order(controls: Sequence[Control]) -> bool:
+    """A look lists what is scrolled away last, so counting is safe only if all of that comes after the rest."""
+    top = min((c.box.y for c in controls if "offscreen" not in c.states), default=0)
+    return not any("offscreen" in c.states and not c.box.empty and c.box.y < top for c in controls)
+
+
+def _ordinal(word: str) -> int | None:
+    number = re.fullmatch(r"([1-9]\d*)(?:st|nd|rd|th)", word.lower())
+    return int(number[1]) - 1 if number else _ORDINALS.get(word.lower())
+
+
+def _named_rows(text: str, masked: Masked, controls: Sequence[Control], look: Look) -> list[list[Control]]:
+    rows = _rows(controls, look)
+    if counted := re.fullmatch(rf"{_ARTICLE}(\w+)\s+(?:row|file|entry|line)|row\s+([1-9]\d*)", text, re.I):
+        index = int(counted[2]) - 1 if counted[2] else _ordinal(counted[1])
+        if index is not None and not (index < 0 and look.more):
+            tables: dict[str, list[list[Control]]] = {}
+            for row in rows:
+                table = next((c.id for c in look.around(row[0]) if c.type in ("Table", "List", "Tree")), "")
+                tables.setdefault(table, []).append(row)
+            # Beside a table with headings, a list without is only a side bar.
+            headed = {c.parent for c in look.controls if c.type == "HeaderItem"} & tables.keys() or tables.keys()
+            chosen = [tables[table] for table in tables if table in headed]
+            return [row for some in chosen if _in_order([r[0] for r in some]) for row in some[index:][:1]]
+    named = re.fullmatch(rf"{_ARTICLE}(?:row\s+(?:for|of|with|containing)\s+(.+)|(.+?)(?:['’]s)?\s+row)", text, re.I)
+    return _rows_with(masked.meant(named[1] or named[2]), rows) if named else []
+
+
+def _rows_with(name: str, rows: list[list[Control]]) -> list[list[Control]]:
+    return [row for row in rows if any(normal(cell.text) == normal(name) for cell in row)]
+
+
+def _in_place(text: str, masked: Masked, controls: Sequence[Control], look: Look, depth: int) -> list[Control]:
+    """Those of the controls that lie in a row, group, dialog or container."""
+    everything = look.controls
+    rows = _named_rows(text, masked, everything, look) or _rows_with(masked.meant(text), _rows(everything, look))
+    if rows:
+        keys = {row[0].row for row in rows}
+        return [control for control in controls if control.row in keys]
+    name = re.sub(rf"^{_ARTICLE}|\s*\b(?:group|section|toolbar|dialog|panel|form|menu|tab)$", "", text, flags=re.I)
+    if not name and text.lower().endswith("dialog"):
+        return [control for control in controls if control.layer.name == "DIALOG"]
+    if grouped := [c for c in controls if normal(masked.meant(name)) in map(normal, c.within)]:
+        return grouped
+    containers = _resolve(text, masked, [c for c in everything if c.type in CONTAINERS], look, depth + 1)
+    inside = {control.id for container in containers for control in look.inside(container)}
+    return [control for control in controls if control.id in inside]
+
+
+def labelled(description: str, look: Look) -> list[tuple[Control, str]]:
+    """Values that are only text after a label, as in "Total: 42", each with the control that holds it."""
+    masked = Masked(description.strip())
+    names = {normal(masked.meant(name)) for name, _ in _readings(masked.text)}
+    found = []
+    controls = look.controls
+    for control, after in zip(controls, (*controls[1:], None), strict=False):
+        if control.type not in ("Text", "DataItem", "HeaderItem", "ListItem", "StatusBar") or control.value is not None:
+            continue
+        label, colon, rest = control.name.partition(":")
+        if colon and rest.strip() and normal(label) in names:
+            found.append((control, rest.strip()))
+        elif normal(control.name) in names and after and after.type in ("Text", "DataItem", "Edit"):
+            beside = after.box.level_with(control.box) and after.box.x >= control.box.x
+            below = abs(after.box.x - control.box.x) <= 50 and 0 <= after.box.y - control.box.bottom <= 30
+            if after.row == control.row and (beside or (below and not after.name.endswith(":"))):
+                found.append((after, after.text))
+    return found
+
+
+def has_words(text: str, words: str) -> bool:
+    """Whether the words stand in the text whole: 4 is not in 42, 4.5 or -4, nor "saved" in "unsaved"."""
+    return bool(words) and re.search(_whole(_spaced(words)), _spaced(text), re.I) is not None
+
+
+def _spaced(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).replace("’", "'").replace("…", "...").split())
+
+
+def _whole(words: str) -> str:
+    # Chinese and Japanese have no spaces to show where a word ends.
+    letter = r"[^\W\u2e80-\ud7ff]"
+    before = rf"(?<!{letter})" if re.match(letter, words[:1]) else ""
+    after = rf"(?!{letter})" if re.match(letter, words[-1:]) else ""
+    before += r"(?<!\d[.,])(?<!^[-−])(?<!\s[-−])" if words[:1].isdigit() else ""
+    after += r"(?![.,]\d)" if words[-1:].isdigit() else ""
+    return before + re.escape(words) + after
+
+
+def windows_named(description: str, windows: Sequence[Window], aliases: Sequence[str] = ()) -> list[Window]:
+    """The windows with this title, else of this application, else with these words in their title."""
+    masked = Masked(description.strip())
+    bare = re.sub(rf"^{_ARTICLE}|\s+(?:window|dialog|application|app)$", "", masked.text, flags=re.I)
+    names = list(dict.fromkeys((unquoted(description).strip(), masked.meant(bare))))
+    applications = {_application(name) for name in (*names, *aliases)}
+    tests: tuple[Callable[[Window], bool], ...] = (
+        lambda window: normal(window.title) in map(normal, names) and not window.title == window.application.lower(),
+        lambda window: _application(window.application) in applications and not re.fullmatch(QUOTE, bare),
+        lambda window: any(has_words(window.title, name) for name in names),
+        lambda window: _application(window.application) in applications,
+    )
+    return next((found for test in tests if (found := list(filter(test, windows)))), [])
+
+
+def _application(name: str) -> str:
+    return re.sub(r"[\s_-]+", " ", name.casefold())

@@ -1,0 +1,105 @@
+"""Plans and steps."""
+
+import json
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from surehand.quoting import fill, fill_sentence
+from surehand.screen import Value
+
+PLAN_FORMAT = 1
+MOST_STEPS = 10_000
+LONGEST_SENTENCE = 10_000
+
+ActionName = Literal[
+    "open", "switch", "close", "click", "double_click", "right_click", "menu", "open_menu", "type", "press",
+    "check", "uncheck", "select", "scroll", "drag", "read", "expect", "wait", "ask",
+]  # fmt: skip
+StateName = Literal["checked", "unchecked", "enabled", "disabled", "selected", "focused", "expanded", "collapsed"]
+Sentence = Annotated[str, Field(max_length=LONGEST_SENTENCE)]
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
+
+
+class Check(Strict):
+    """An exact form of an expected result. Give one of `window`, `control` and `text`."""
+
+    window: str | None = Field(None, min_length=1, description="Words in the title of a window or dialog")
+    control: str | None = Field(None, min_length=1, description="A control's name")
+    text: str | None = Field(None, min_length=1, description="Text that is visible in the window")
+    value: str | None = Field(None, description="With `control`: its whole value")
+    contains: str | None = Field(None, min_length=1, description="With `control`: a part of its value")
+    state: StateName | None = Field(None, description="With `control`: a state that it has")
+    absent: bool = Field(False, description="True if the opposite must hold")
+
+    @model_validator(mode="after")
+    def _one_subject(self) -> Self:
+        if sum(subject is not None for subject in (self.window, self.control, self.text)) != 1:
+            raise ValueError("a check needs exactly one of window, control and text")
+        if self.control is None and (self.value, self.contains, self.state) != (None, None, None):
+            raise ValueError("value, contains and state need a control")
+        return self
+
+    def filled(self, values: Mapping[str, str]) -> "Check":
+        texts = {name: getattr(self, name) for name in ("window", "text", "value", "contains")}
+        update = {name: fill(text, values) for name, text in texts.items() if text is not None}
+        return self.model_copy(update=update | {"control": self.control and fill_sentence(self.control, values)})
+
+    def __str__(self) -> str:
+        return json.dumps(self.model_dump(exclude_defaults=True), ensure_ascii=False)
+
+
+Checks = Annotated[tuple[Check, ...], BeforeValidator(lambda given: [given] if isinstance(given, dict) else given or ())]
+
+
+class Step(Strict):
+    instruction: Annotated[Sentence, Field(min_length=1)]
+    expected: Sentence | None = None
+    action: ActionName | None = None
+    target: Sentence | None = None
+    text: Annotated[str, Field(max_length=100_000)] | None = None
+    timeout: Annotated[float, Field(gt=0, le=86_400)] | None = None
+    repeat: bool = False
+    optional: bool = False
+    irreversible: bool = False
+    check: Checks = ()
+    number: int = 0
+
+    @property
+    def has_expectation(self) -> bool:
+        return bool(self.check or self.expected)
+
+    @property
+    def expectation(self) -> str:
+        return self.expected or ", ".join(map(str, self.check))
+
+    def filled(self, known: Mapping[str, Value]) -> "Step":
+        """The step with inputs and what was read put in. It is already parsed, so they stay text."""
+        values = {name: as_text(value) for name, value in known.items()}
+        fill_text = fill if self.action in ("type", "press", "ask", "read") else fill_sentence
+        return self.model_copy(
+            update={
+                "target": self.target and fill_sentence(self.target, values),
+                "text": self.text and fill_text(self.text, values),
+                "expected": self.expected and fill_sentence(self.expected, values),
+                "check": tuple(check.filled(values) for check in self.check),
+            }
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        return {"number": self.number} | self.model_dump(mode="json", exclude_defaults=True)
+
+
+class Plan(Strict):
+    steps: tuple[Step, ...]
+    format: int = PLAN_FORMAT
+    task: str | None = None
+    inputs: dict[str, str | None] = Field(default_factory=dict)
+
+
+def as_text(value: Value) -> str:
+    return value if isinstance(value, str) else "\n".join("\t".join(row) for row in value)

@@ -1,0 +1,32 @@
+"""What a user can set. Each setting is also an environment variable: `model` is SUREHAND_MODEL."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+Threshold = Annotated[float, Field(gt=0.5, le=1)]
+Seconds = Annotated[float, Field(gt=0, le=86_400)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="SUREHAND_", env_ignore_empty=True, extra="forbid", frozen=True)
+
+    format: Literal[1] = 1
+
+    act_threshold: Threshold = 0.9
+    irreversible_threshold: Threshold = 0.98
+    done_threshold: Threshold = 0.8
+    step_timeout: Seconds = 5
+    open_timeout: Seconds = 30
+
+    model: str | None = None
+    base_url: str | None = None
+    vision: bool = True
+    model_timeout: Seconds = 120
+    max_planner_calls: Annotated[int, Field(ge=1)] = 30
+
+    logs: Path | None = Path("logs")
+    screen_size: Annotated[str, Field(pattern=r"^[1-9]\d{2,3}x[1-9]\d{2,3}$")] = "1600x1000"
+    launch_arguments: dict[str, list[str]] = Field(default_factory=dict)
