@@ -1,6 +1,7 @@
 """Plans and steps."""
 
 import json
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
@@ -89,6 +90,16 @@ class Step(Strict):
                 "check": tuple(check.filled(values) for check in self.check),
             }
         )
+
+    def discreet(self, secret: bool = False) -> "Step":
+        """The step as it may be shown: without its text, if that is for a password field."""
+        if self.action != "type" or not self.text or re.fullmatch(r"\{\w+\}", self.text):
+            return self
+        if not (secret or re.search(r"\bpass(?:word|phrase|code)|\bPIN\b", self.target or "", re.I)):
+            return self
+        into = f" into {self.target}" if self.target else ""
+        expected = self.expected and self.expected.replace(self.text, "•••")
+        return self.model_copy(update={"instruction": f'Type "•••"{into}', "text": "•••", "expected": expected, "check": ()})
 
     def to_json(self) -> dict[str, Any]:
         return {"number": self.number} | self.model_dump(mode="json", exclude_defaults=True)

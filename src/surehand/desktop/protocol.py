@@ -45,6 +45,9 @@ class Desktop(Protocol):
     def read(self, control: Control) -> Value:
         """The whole content of a control of the last look, also the part that is out of view."""
 
+    def refresh(self, control: Control) -> Control | None:
+        """A control with its states as they are now, also after its menu has closed. None if it is gone."""
+
     def wait(self, seconds: float) -> bool:
         """Wait until something has changed since the last look and come to rest. False if nothing did."""
 

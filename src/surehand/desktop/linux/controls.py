@@ -16,7 +16,7 @@ _ITEMS = {"ListItem", "DataItem", "HeaderItem", "TreeItem"}
 _CAPTIONED = {"Button", "Hyperlink", "MenuItem", *TOGGLES}
 """The text and pictures inside these are their caption, and no controls of their own."""
 _ALERTS = {Role.ALERT, Role.NOTIFICATION, Role.INFO_BAR}
-_STATE_NAMES = {
+STATE_NAMES = {
     "focused": State.FOCUSED,
     "checked": State.CHECKED,
     "mixed": State.INDETERMINATE,
@@ -243,7 +243,7 @@ def _states(node: Node, kind: str, value: str | None) -> tuple[str, ...]:
     editable = bool(bits & State.EDITABLE and not bits & State.READ_ONLY)
     holds = {
         "enabled" if bits & (State.ENABLED | State.SENSITIVE) else "disabled": True,
-        **{name: bits & mask for name, mask in _STATE_NAMES.items()},
+        **{name: bits & mask for name, mask in STATE_NAMES.items()},
         "checkable": toggles or bits & State.CHECKABLE,
         "collapsed": bits & State.EXPANDABLE and not bits & State.EXPANDED,
         "submenu": kind == "MenuItem" and (node.role == Role.MENU or bool(node.parent and node.parent.role == Role.MENU_BAR)),

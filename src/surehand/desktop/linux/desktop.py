@@ -82,6 +82,9 @@ class LinuxDesktop:
     def read(self, control: Control) -> Value:
         return self._reader.read(control)
 
+    def refresh(self, control: Control) -> Control | None:
+        return self._reader.refresh(control)
+
     def wait(self, seconds: float) -> bool:
         return self._bus.wait(self._reader.sources, self._reader.looked_at, seconds, _QUIET, _PATIENCE)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from surehand.desktop.linux import grids
 from surehand.desktop.linux.bus import DAEMON, NULL_PATH, REGISTRY, Bus, Call, Ref, Silent, attribute, method
-from surehand.desktop.linux.controls import complete, content, controls_of, is_sheet, rows_of
+from surehand.desktop.linux.controls import STATE_NAMES, complete, content, controls_of, is_sheet, rows_of
 from surehand.desktop.linux.roles import Role, State
 from surehand.desktop.linux.tree import MOST_ELEMENTS, Node, Placement, Walk
 from surehand.desktop.linux.x11 import Screen, Surface
@@ -146,6 +146,22 @@ class Reader:
             raise NotReady(f"The {control} changed while it was read.")
         complete(self._bus, [node])
         return content(node) if control.type == "Document" else rows_of(node)
+
+    def refresh(self, control: Control) -> Control | None:
+        name, _, path = control.id.partition("/")
+        self.looked_at = time.monotonic()
+        reply = self._bus.one(method((name, f"/{path}"), "Accessible.GetState"))
+        if not reply or reply[0] & State.DEFUNCT:
+            return None
+        bits = reply[0] | reply[1] << 32
+        if control.type == "Document":  # The focus is on one of its paragraphs.
+            bits |= State.FOCUSED * ("focused" in self._look_again(control))
+        kept = [state for state in control.states if state not in STATE_NAMES]
+        return replace(control, states=(*kept, *(state for state, mask in STATE_NAMES.items() if bits & mask)))
+
+    def _look_again(self, control: Control) -> tuple[str, ...]:
+        now = self.look(control.window, 0).again(control)
+        return now.states if now else ()
 
     def still_there(self, control: Control) -> None:
         """Raise unless the control is as the last look saw it: there, enabled, in its place and under its name."""

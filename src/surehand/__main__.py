@@ -1,0 +1,3 @@
+from surehand.cli import main
+
+main()

@@ -1,0 +1,32 @@
+"""The registry of actions: for each, the moves that carry it out."""
+
+from surehand.actions import choosing, keyboard, observing, pointing, windows
+from surehand.actions.move import Action, Move
+from surehand.plan import ActionName
+
+
+def _single(move: type[Move]) -> Action:
+    return lambda run, step: iter([move(run, step)])
+
+
+ACTIONS: dict[ActionName, Action] = {
+    "open": _single(windows.Open),
+    "switch": _single(windows.Switch),
+    "close": _single(windows.Close),
+    "click": _single(pointing.Click),
+    "double_click": _single(pointing.Click),
+    "right_click": _single(pointing.Click),
+    "drag": pointing.drag,
+    "scroll": _single(pointing.Scroll),
+    "menu": choosing.menu,
+    "open_menu": choosing.open_menu,
+    "check": choosing.tick,
+    "uncheck": choosing.tick,
+    "select": choosing.select,
+    "type": _single(keyboard.Type),
+    "press": _single(keyboard.Press),
+    "read": _single(observing.Read),
+    "expect": _single(observing.Expect),
+    "wait": _single(observing.Expect),
+    "ask": _single(observing.Ask),
+}

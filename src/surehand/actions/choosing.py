@@ -1,0 +1,207 @@
+"""Menus, check boxes, lists and drop-downs."""
+
+import re
+from collections.abc import Iterator
+
+from surehand.actions.move import Aim, Move, Run
+from surehand.actions.pointing import Click
+from surehand.checks import Verdict, same_name
+from surehand.errors import SurehandError
+from surehand.naming import matches
+from surehand.plan import Step
+from surehand.quoting import Masked, unquoted
+from surehand.safeguard import Gesture
+from surehand.screen import Control, Layer, Look
+
+_OPTIONS = ("ListItem", "MenuItem", "DataItem", "TreeItem", "RadioButton", "TabItem", "CheckBox")
+_LISTS = ("List", "Table", "Tree")
+
+
+def _path(target: str | None) -> list[str]:
+    masked = Masked(target or "")
+    parts = [masked.written(part) for part in re.split(r"\s*(?:->|>|→)\s*", masked.text)]
+    return parts if all(parts) else [target or ""]
+
+
+def _items_of(menu: Control, look: Look) -> list[Control]:
+    """What an open menu or drop-down offers. Some toolkits show it in a pop-up that is not its child."""
+    inside = [c for c in look.inside(menu) if c.type in _OPTIONS]
+    if any("offscreen" not in c.states for c in inside):
+        return [c for c in inside if c.parent == menu.id] or inside
+    if menu.type == "MenuItem" and not {"expanded", "selected"} & set(menu.states):
+        return []
+    loose = [c for c in look.controls if c.type in _OPTIONS and c.layer is Layer.POPUP]
+    if menu.layer is Layer.POPUP or "submenu" in menu.states:
+        return [c for c in loose if c.parent != menu.parent and c.within[-1:] != menu.within[-1:] and not c.parent]
+    if loose or "expanded" not in menu.states:
+        return loose
+    return [c for c in look.controls if c.type in ("MenuItem", "ListItem") and c.layer == menu.layer and c.id != menu.id]
+
+
+class InMenu(Move):
+    """A move whose control lies in the menu that another move has opened."""
+
+    def __init__(self, run: Run, step: Step, words: str | None = None, menu: Control | None = None) -> None:
+        super().__init__(run, step, words)
+        self.menu = menu
+
+    def aim(self, look: Look) -> Aim | None:
+        if not self.menu:
+            return super().aim(look)
+        return Aim(self.words or "", _items_of(look.again(self.menu) or self.menu, look))
+
+
+class OpenMenu(InMenu):
+    skippable = True
+    repeatable = True
+    patience = 1.5
+
+    def fits(self, control: Control) -> bool:
+        return control.type in ("MenuItem", "Button", "ComboBox", "Hyperlink")
+
+    def aim(self, look: Look) -> Aim | None:
+        menus = [control for control in look.controls if "submenu" in control.states]
+        found = [] if self.menu else matches(self.words or "", menus, look)
+        # "Edit > Copy" starts at the menu bar, also while another menu with an Edit in it is open.
+        bar = [] if self.final else matches(self.words or "", [c for c in menus if c.layer is not Layer.POPUP], look)
+        return Aim(self.words or "", (not self.menu and bar) or found) if found else super().aim(look)
+
+    def already(self) -> bool:
+        own = self.chosen.type == "MenuItem" or "expanded" in self.chosen.states
+        return own and bool(_items_of(self.chosen, self.before))
+
+    def perform(self) -> None:
+        if self.attempt and "submenu" not in self.chosen.states and self.chosen.type != "ComboBox":
+            raise SurehandError(f"The {self.chosen} was clicked once, and no menu opened.")
+        self.run.desktop.click(self.chosen)
+
+    def effect(self, look: Look, start: Look) -> Verdict:
+        self.complaint = f"The {self.chosen} did not open."
+        return bool(_items_of(look.again(self.chosen) or self.chosen, look))
+
+
+class Choose(InMenu, Click):
+    def effect(self, look: Look, start: Look) -> Verdict:
+        if "submenu" in self.chosen.states:
+            return bool(_items_of(look.again(self.chosen) or self.chosen, look))
+        return super().effect(look, start)
+
+
+class Tick(InMenu):
+    repeatable = True
+
+    def fits(self, control: Control) -> bool:
+        return "checkable" in control.states or "checked" in control.states or control.type == "Button"
+
+    def aim(self, look: Look) -> Aim | None:
+        # Qt does not say that a menu item can be ticked until it is.
+        loose = [c for c in look.controls if c.type == "MenuItem" and c.layer is Layer.POPUP and "submenu" not in c.states]
+        aim = super().aim(look)
+        return aim and Aim(aim.words, [*aim.among, *(c for c in loose if c not in aim.among and not self.menu)])
+
+    def _as_wanted(self, control: Control) -> bool:
+        return "mixed" not in control.states and ("checked" in control.states) == (self.step.action == "check")
+
+    def already(self) -> bool:
+        return self._as_wanted(self.chosen)
+
+    def perform(self) -> None:
+        if self.attempt and self.chosen.type not in ("CheckBox", "RadioButton"):
+            raise SurehandError(f"The {self.chosen} was clicked once, and did not change.")
+        self.run.desktop.click(self.chosen)
+        if self.chosen.type == "MenuItem":
+            self.run.ticked = self.chosen
+
+    def effect(self, look: Look, start: Look) -> Verdict:
+        self.complaint = f"The {self.chosen} is not {self.step.action}ed."
+        now = look.again(self.chosen)
+        return self._as_wanted(now) if now else None
+
+
+def _through_menus(run: Run, step: Step, last: type[InMenu]) -> Iterator[Move]:
+    *menus, item = _path(step.target)
+    menu = None
+    for name in menus:
+        opening = OpenMenu(run, step, name, menu)
+        opening.final = False
+        yield opening
+        menu = opening.chosen
+    yield last(run, step, item, menu)
+
+
+def menu(run: Run, step: Step) -> Iterator[Move]:
+    return _through_menus(run, step, Choose)
+
+
+def open_menu(run: Run, step: Step) -> Iterator[Move]:
+    return _through_menus(run, step, OpenMenu)
+
+
+def tick(run: Run, step: Step) -> Iterator[Move]:
+    return _through_menus(run, step, Tick)
+
+
+def _is_chosen(control: Control) -> bool:
+    return "checked" in control.states or ("selected" in control.states and control.type != "MenuItem")
+
+
+class Select(Move):
+    """Selects an option that is in view, or else finds the list and opens it if it is a drop-down."""
+
+    repeatable = True
+
+    def aim(self, look: Look) -> Aim:
+        option, options = self.step.text or "", [c for c in look.controls if c.type in _OPTIONS]
+        if not self.words:
+            return Aim(option, options)
+        holders = [c for c in look.controls if c.type in ("ComboBox", *_LISTS) or {"collapsed", "expanded"} & set(c.states)]
+        named = matches(self.words, holders, look)
+        if len(named) == 1 and named[0].type in _LISTS:
+            return Aim(option, [c for c in look.inside(named[0]) if c.type in _OPTIONS])
+        if not named and (grouped := matches(f"{option} in {self.words}", options, look)):
+            return Aim(option, grouped, settled=True)
+        return Aim(self.words, [holder for holder in holders if holder.type not in _OPTIONS])
+
+    def already(self) -> bool:
+        control = self.chosen
+        if control.type in _OPTIONS:
+            return _is_chosen(control)
+        self.final = control.value is not None and same_name(control.value, unquoted(self.step.text or ""))
+        return self.final or control.type in _LISTS or ("expanded" in control.states and bool(_items_of(control, self.before)))
+
+    def perform(self) -> None:
+        if self.attempt and self.chosen.type in ("MenuItem", "Button"):
+            raise SurehandError(f"The {self.chosen} was clicked once, and nothing shows that it worked.")
+        self.run.desktop.click(self.chosen)
+
+    def effect(self, look: Look, start: Look) -> Verdict:
+        now = look.again(self.chosen)
+        if self.chosen.type not in _OPTIONS:
+            self.complaint = f"The {self.chosen} did not open."
+            return bool(_items_of(now or self.chosen, look))
+        self.complaint = f"The {self.chosen} is not selected."
+        return _is_chosen(now) if now and now.type != "MenuItem" else None
+
+
+class Pick(InMenu):
+    """Clicks an option of an open drop-down."""
+
+    def gesture(self) -> Gesture:
+        return Gesture(clicks=self.control if self.menu and self.menu.type != "ComboBox" else None)
+
+    def perform(self) -> None:
+        self.run.desktop.click(self.chosen)
+
+    def effect(self, look: Look, start: Look) -> Verdict:
+        box = look.again(self.menu) if self.menu else None
+        if not box or box.value is None:
+            option = look.again(self.chosen)
+            return (option and _is_chosen(option)) or (box and same_name(box.name, self.chosen.name)) or None
+        self.complaint = f'The {box} shows "{box.value}", not "{self.chosen.name}".'
+        return same_name(box.value, self.chosen.name) and not any(c.layer is Layer.POPUP for c in look.visible)
+
+
+def select(run: Run, step: Step) -> Iterator[Move]:
+    yield (first := Select(run, step))
+    if not first.final:
+        yield Pick(run, step, step.text, first.chosen)

@@ -1,0 +1,162 @@
+"""Typing and keys."""
+
+import re
+import unicodedata
+
+from surehand.actions.move import Aim, Move, changed
+from surehand.checks import Verdict
+from surehand.errors import NotReady, SurehandError
+from surehand.keys import parse_keys
+from surehand.plan import as_text
+from surehand.safeguard import Gesture
+from surehand.screen import Control, Layer, Look
+
+_KEY_OF = {"\n": "Enter", "\t": "Tab"}
+_TYPOGRAPHY = str.maketrans("“”„‘’–—\xa0", "\"\"\"''-- ")
+
+
+class Press(Move):
+    telling = False
+
+    def aim(self, look: Look) -> None:
+        return None
+
+    def gesture(self) -> Gesture:
+        return Gesture(keys=parse_keys(self.step.text or ""))
+
+    def perform(self) -> None:
+        self.run.desktop.press(self.front(), self.gesture().keys)
+
+    def effect(self, look: Look, start: Look) -> Verdict:
+        return changed(start, look, focus=True) or None
+
+
+def _same(text: str) -> str:
+    return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\u2029", "\n").replace("\xa0", " ")
+
+
+def _loosely(text: str) -> str:
+    """Without what an application's own corrections and indentation change."""
+    return " ".join(text.translate(_TYPOGRAPHY).replace("…", "...").casefold().split())
+
+
+def _reformatted(typed: str, shown: str) -> bool:
+    """Whether a field shows what was typed in a form of its own: 5 as 5.00, or 5551234 as 555-1234."""
+    if _loosely(typed) == _loosely(shown):
+        return True
+    if (number := re.fullmatch(r"\D{0,2}?(-?\d+(?:\.\d+)?)\D{0,4}", shown)) and re.fullmatch(r"-?\d+(\.\d+)?", typed):
+        return float(number[1]) == float(typed) and not re.match(r"0\d", typed)
+    return typed.isalnum() and re.sub(r"[\W_]", "", shown) == typed
+
+
+class Type(Move):
+    """Replaces the text of a one-line field or a cell. Anywhere else it types at the cursor."""
+
+    patience = 1.5
+    _field: Control | None = None
+    _old = ""
+
+    @property
+    def text(self) -> str:
+        return (self.step.text or "").replace("\r\n", "\n").replace("\r", "\n")
+
+    @property
+    def _replaces(self) -> bool:
+        return self.control is not None and "multiline" not in self.control.states
+
+    @property
+    def repeatable(self) -> bool:  # type: ignore[override]
+        return self._replaces and not re.search("[\n\t]", self.text)
+
+    def fits(self, control: Control) -> bool:
+        return control.type in ("Edit", "Spinner", "Group") or "editable" in control.states
+
+    def aim(self, look: Look) -> Aim | None:
+        if self.words:
+            return super().aim(look)
+        focus = look.focused
+        if any(control.type == "MenuItem" and control.layer is Layer.POPUP for control in look.visible):
+            raise NotReady("A menu is open, and would take the text for commands.")
+        takes_text = focus is not None and (self.fits(focus) or focus.type == "Table")
+        # A keypad has no field, and takes keys anyway. A space or a line break would press one of its buttons.
+        keypad = not any("editable" in control.states for control in look.visible) and not (look.window and look.window.dialog)
+        if look.loading or not (takes_text or (keypad and not (focus and re.search(r"\s", self.text)))):
+            raise NotReady(f'The cursor is in no text field{f", but on the {focus}" if focus else ""}. Say "into" which.')
+        return None
+
+    def gesture(self) -> Gesture:
+        return Gesture(keys=tuple((_KEY_OF.get(key, key),) for key in self.text), into=self.control)
+
+    def perform(self) -> None:
+        desktop, control, text = self.run.desktop, self.control, self.text
+        if odd := re.search(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", text):
+            raise SurehandError(f"The text holds the control character U+{ord(odd[0]):04X}, which cannot be typed.")
+        if control and "readonly" in control.states:
+            raise NotReady(f"The {control} is read-only.")
+        self._field = control or self.before.focused
+        self._old = self._content(self._field) if self._field else ""
+        window = control.window if control else self.front()
+        cell = control is not None and control.type == "DataItem"
+        if control and "focused" not in control.states:
+            self._focus(control)
+            if not self._replaces:
+                desktop.press(window, [("Ctrl", "End")])
+        if self._replaces and (self._old or not text) and not cell:
+            desktop.press(window, [("Ctrl", "a")])
+        if text:
+            desktop.type(window, text, slowly=self.attempt > 0)
+        if self._replaces and (not text or (self.attempt and self.repeatable and not cell)):
+            desktop.press(window, [("Delete",)])  # Removes what the field has completed by itself.
+        if cell and text:
+            desktop.press(window, [("Enter",)])
+
+    def _focus(self, control: Control) -> None:
+        """Click the field, and make sure that the keys will go there."""
+        desktop = self.run.desktop
+        parts = [part for part in self.before.inside(control) if part.type == "Spinner"]
+        control = parts[0] if parts else control  # A date is typed from its first part on.
+        desktop.click(control)
+        for _ in range(20):
+            now = desktop.refresh(control)
+            if now and "focused" in now.states:
+                return
+            desktop.wait(0.05)
+        raise NotReady(f"The {control} does not take the cursor.")
+
+    def _content(self, control: Control) -> str:
+        whole = "truncated" in control.states and control.value is not None
+        return _same(as_text(self.run.desktop.read(control)) if whole else control.value or "")
+
+    def effect(self, look: Look, start: Look) -> Verdict:
+        text, old = _same(self.text), self._old
+        field = look.again(self._field) if self._field else None
+        if not field or field.value is None or "editable" not in field.states or (field.type == "DataItem" and not self.control):
+            return self._seen_elsewhere(look, start) or None
+        shown = self._content(field)
+        if "password" in field.states:
+            self.complaint = f"The {field} does not hold as many characters as were typed."
+            return len(shown) == len(text) + (0 if self._replaces else len(old))
+        self.complaint = f'The {field} holds "{shown[-200:]}", and not the text that was typed.'
+        if "multiline" not in field.states and re.search("[\n\t]", text):
+            return shown == re.split("[\n\t]", text)[0] or self._seen_elsewhere(look, start) or None
+        if not self._replaces:
+            return self._inserted(text, old, shown, field)
+        if field.type == "DataItem" and text.startswith("="):
+            return bool(shown) and not re.match(r"#[A-Z/0]+[!?]?$|Err:\d", shown) and (shown != old or None)
+        return shown == text or (None if _reformatted(text, shown) else False)
+
+    def _inserted(self, text: str, old: str, shown: str, field: Control) -> Verdict:
+        if shown != old and text in shown and (shown.count(text) > old.count(text) or len(shown) < len(old) + len(text)):
+            return True
+        if shown == old:
+            return None if old == text or not text else False  # It may have replaced a selection of the same text.
+        # A word processor shows only the pages in view.
+        in_view = field.type == "Document" and len(shown) > 200 and shown.strip()[-200:] in text
+        return None if in_view or _loosely(text) in _loosely(shown) else False
+
+    def _seen_elsewhere(self, look: Look, start: Look) -> bool:
+        def count(one: Look, piece: str) -> int:
+            return sum(piece in (control.value or "") for control in one.controls)
+
+        pieces = [piece for piece in re.split("[\n\t]", _same(self.text)) if piece]
+        return bool(pieces) and all(count(look, piece) > count(start, piece) for piece in pieces)

@@ -1,0 +1,145 @@
+"""A move is one piece of input with its own visible effect. An action is one or more moves."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from surehand.checks import Verdict
+from surehand.desktop import Desktop
+from surehand.errors import NotReady, SurehandError
+from surehand.person import Person
+from surehand.plan import Step
+from surehand.safeguard import Gesture
+from surehand.screen import Control, Layer, Look, Value
+
+
+class NeedsPerson(SurehandError):
+    """The step waits for a person who is not there, or who said no. It was not done."""
+
+
+@dataclass
+class Run:
+    """What the steps of one run share."""
+
+    desktop: Desktop
+    person: Person
+    window: int | None = None
+    """The run's own window, the only one that gets input."""
+    earlier: list[int] = field(default_factory=list)
+    """The windows that it had before."""
+    entered: bool = False
+    """Whether a step has opened or switched to a window."""
+    followed: set[int] = field(default_factory=set)
+    """Those that a click or key opened, and that the run leaves again when they close."""
+    inputs: dict[str, Value] = field(default_factory=dict)
+    values: dict[str, Value] = field(default_factory=dict)
+    labels: dict[str, str] = field(default_factory=dict)
+    """The fingerprint of each control in the last look that a planner was shown, by label."""
+    ticked: Control | None = None
+    """The menu item that was toggled last. Its menu has closed, but its state can still be read."""
+
+    def enter(self, window: int, followed: bool = False) -> None:
+        self.entered = True
+        if followed:
+            self.followed.add(window)
+        if self.window not in (None, window):
+            self.earlier = [*(other for other in self.earlier if other not in (self.window, window)), self.window or 0]
+        self.window = window
+
+    def leave(self, look: Look) -> None:
+        """Go back to the last window that is still open."""
+        self.earlier = [window for window in self.earlier if any(other.id == window for other in look.windows)]
+        self.window = self.earlier.pop() if self.earlier else None
+
+
+def fingerprints(look: Look) -> dict[str, str]:
+    """By label, what must stay the same for `Click [12]` to mean the control that was seen."""
+    rows: dict[str, list[str]] = {}
+    for control in look.visible:
+        rows.setdefault(control.row, []).append(control.name)
+    return {
+        c.label: hashlib.sha256(repr((c.id, c.window, c.type, c.name, c.row and rows[c.row][:3])).encode()).hexdigest()[:16]
+        for c in look.visible
+    }
+
+
+@dataclass(frozen=True)
+class Aim:
+    """Which control a move needs: some words for the decider, and the controls that could take the move."""
+
+    words: str
+    among: Sequence[Control]
+    settled: bool = False
+    """Plain code has narrowed it down, and `among` holds only controls that fit equally."""
+
+
+class Move:
+    final = True
+    """The step's expected result follows this move."""
+    skippable: ClassVar[bool] = False
+    """It may be left out if the expected result is there already."""
+    repeatable: ClassVar[bool] = False
+    """It is safe to do twice."""
+    sends_input: ClassVar[bool] = True
+    needs_window: ClassVar[bool] = True
+    patience: float | None = None
+    """How long an attempt waits for the effect before the next, if not until the deadline."""
+    telling = True
+    """Its effect is its own, and not merely that something changed."""
+
+    def __init__(self, run: Run, step: Step, words: str | None = None) -> None:
+        self.run, self.step, self.words = run, step, words or step.target
+        self.control: Control | None = None
+        self.before = Look(None)
+        """The look that it acts on."""
+        self.attempt = 0
+        self.complaint = "Nothing shows that it worked."
+
+    @property
+    def chosen(self) -> Control:
+        assert self.control
+        return self.control
+
+    def fits(self, control: Control) -> bool:
+        return True
+
+    def aim(self, look: Look) -> Aim | None:
+        return Aim(self.words, [control for control in look.controls if self.fits(control)]) if self.words else None
+
+    def already(self) -> bool:
+        """Whether the control is as the move would leave it."""
+        return False
+
+    def gesture(self) -> Gesture:
+        return Gesture(clicks=self.control if self.sends_input else None)
+
+    def perform(self) -> None:
+        """Send the input. Raises NotReady only if none was sent."""
+
+    def effect(self, look: Look, start: Look) -> Verdict:
+        """True if the effect is there, False if it should be and is not, None if there may be none to see."""
+        return True
+
+    def front(self) -> int:
+        if not self.before.window:
+            raise NotReady("The run has no window.")
+        return self.before.window.id
+
+
+Action = Callable[[Run, Step], Iterator[Move]]
+
+
+def changed(before: Look, after: Look, focus: bool = False) -> bool:
+    """Whether anything differs that a person would notice, apart from hovering."""
+    in_page = any(control.layer is Layer.PAGE for control in before.controls)
+    passing = {"offscreen", "truncated", "default"} | (set() if focus else {"focused"})
+
+    def seen(look: Look) -> Counter[object]:
+        controls = [c for c in look.visible if c.layer or not in_page or (focus and "focused" in c.states)]
+        return Counter(
+            [(window.id, window.title) for window in look.windows if window.id == (look.window and look.window.id)]
+        ) + Counter([(c.type, c.name, c.value, c.box, frozenset(c.states) - passing) for c in controls])
+
+    return {window.id for window in before.windows} != {w.id for w in after.windows} or seen(before) != seen(after)

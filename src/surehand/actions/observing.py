@@ -1,0 +1,64 @@
+"""Steps that send no input: reading, expecting, and asking the person."""
+
+from surehand.actions.move import Aim, Move, NeedsPerson
+from surehand.checks import same_name
+from surehand.errors import NotReady, SurehandError
+from surehand.naming import CONTAINERS, labelled, matches
+from surehand.quoting import unquoted
+from surehand.screen import Control, Look
+
+
+def _holds_something(control: Control) -> bool:
+    return control.value is not None or control.type in CONTAINERS
+
+
+class Read(Move):
+    sends_input = False
+
+    def aim(self, look: Look) -> Aim:
+        words = self.words or ""
+        if look.loading:
+            raise NotReady("The window is still loading.")
+        self._beside = {}
+        holders = [control for control in look.controls if _holds_something(control)]
+        if matches(words, holders, look):
+            return Aim(words, holders)
+        if values := labelled(words, look):
+            self._beside = {control.id: text for control, text in values}
+            return Aim(words, [control for control, _ in values], settled=True)
+        return Aim(words, look.controls)
+
+    def perform(self) -> None:
+        control, name = self.chosen, self.step.text or ""
+        if "password" in control.states:
+            raise SurehandError(f"The {control} is a password field, and is not read.")
+        if control.id in self._beside:
+            self.run.values[name] = self._beside[control.id]
+        elif control.type in ("CheckBox", "RadioButton"):
+            self.run.values[name] = "checked" if "checked" in control.states else "unchecked"
+        elif not _holds_something(control) and (control.name.endswith(":") or same_name(control.name, unquoted(self.words or ""))):
+            raise NotReady(f"The {control} is only a label, and no value stands beside it.")
+        else:
+            self.run.values[name] = self.run.desktop.read(control)
+
+
+class Expect(Move):
+    """Its sentence becomes the step's expected result, which the loop waits for."""
+
+    sends_input = False
+    needs_window = False
+
+    def aim(self, look: Look) -> None:
+        return None
+
+
+class Ask(Expect):
+    def perform(self) -> None:
+        text, person = self.step.text or "", self.run.person
+        if not self.words:
+            if not person.take_over(f"Please {text}"):
+                raise NeedsPerson(f"A person must {text}.")
+        elif (answer := person.answer(text.removeprefix("for "))) is None:
+            raise NeedsPerson(f"A person must be asked {text}.")
+        else:
+            self.run.values[self.words] = answer

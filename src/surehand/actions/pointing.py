@@ -1,0 +1,114 @@
+"""Clicking, dragging and scrolling."""
+
+import re
+from collections.abc import Iterator
+
+from surehand.actions.move import Aim, Move, Run, changed
+from surehand.checks import Verdict
+from surehand.naming import CONTAINERS, matches
+from surehand.plan import Step
+from surehand.safeguard import Gesture
+from surehand.screen import Control, Look
+
+_NOTCHES = 5
+_MOST_ROUNDS = 40
+
+
+class Click(Move):
+    skippable = True
+    telling = False
+
+    def perform(self) -> None:
+        button = "right" if self.step.action == "right_click" else "left"
+        self.run.desktop.click(self.chosen, button, 2 if self.step.action == "double_click" else 1)
+        if self.chosen.type == "MenuItem" and "checkable" in self.chosen.states:
+            self.run.ticked = self.chosen
+
+    def gesture(self) -> Gesture:
+        return Gesture() if self.step.action == "right_click" else super().gesture()
+
+    def effect(self, look: Look, start: Look) -> Verdict:
+        old, now = self.chosen, look.again(self.chosen)
+        if now and self.step.action in ("click", "menu"):
+            if old.type in ("CheckBox", "RadioButton"):
+                self.complaint = f"The {old} did not change."
+                return ("checked" in now.states) == (old.type == "RadioButton" or "checked" not in old.states)
+            if "checkable" in old.states and ("checked" in old.states) != ("checked" in now.states):
+                return True
+            if ("editable" in old.states and "focused" in now.states) or (old.type != "MenuItem" and "selected" in now.states):
+                return True
+        return changed(start, look) or None
+
+
+class Locate(Move):
+    """Finds a control for a later move, and does nothing to it."""
+
+    final = False
+    sends_input = False
+
+
+class Drag(Move):
+    telling = False
+
+    def __init__(self, run: Run, step: Step, destination: Control) -> None:
+        super().__init__(run, step)
+        self._destination = destination
+
+    def gesture(self) -> Gesture:
+        return Gesture(drops_on=self._destination)
+
+    def perform(self) -> None:
+        self.run.desktop.drag(self.chosen, self._destination)
+
+    def effect(self, look: Look, start: Look) -> Verdict:
+        """Selecting the source is what any failed drag does, so only names and places count."""
+        places = [{(c.name, c.box) for c in one.visible if c.type != "StatusBar"} for one in (start, look)]
+        return places[0] != places[1] or None
+
+
+def drag(run: Run, step: Step) -> Iterator[Move]:
+    yield (destination := Locate(run, step, step.text))
+    yield Drag(run, step, destination.chosen)
+
+
+class Scroll(Move):
+    telling = False
+
+    def fits(self, control: Control) -> bool:
+        return (control.type in CONTAINERS and control.type != "StatusBar") or "multiline" in control.states
+
+    def aim(self, look: Look) -> Aim:
+        areas = [control for control in look.visible if self.fits(control)]
+        if not self.words:
+            largest = sorted(areas, key=lambda area: (area.layer, area.box.width * area.box.height))[-1:]
+            return Aim("the main area", largest, settled=True)
+        if not matches(self.words, areas, look):
+            # A named region is no control, but the wheel works over anything in it.
+            inside = matches(f"the text in {self.words}", look.visible, look)
+            if inside:
+                return Aim(self.words, inside[len(inside) // 2 :][:1], settled=True)
+        return Aim(self.words, areas)
+
+    def gesture(self) -> Gesture:
+        return Gesture()
+
+    def perform(self) -> None:
+        desktop, way = self.run.desktop, (self.step.text or "").lower()
+        times = int(count[0]) if (count := re.search(r"\d+", way)) else 1
+        right = ("right" in way) - ("left" in way)
+        down = 0 if right else -1 if re.search("up|top", way) else 1
+        if not way.startswith("to"):
+            desktop.scroll(self.chosen, right * _NOTCHES * times, down * _NOTCHES * times)
+            return
+        look, area = self.before, self.chosen
+        for _ in range(_MOST_ROUNDS):
+            desktop.scroll(area, 0, down * 50)
+            desktop.wait(0.2)
+            earlier, look = look, desktop.look(self.run.window)
+            again = look.again(area)
+            if not again or not changed(earlier, look):
+                return
+            area = again
+
+    def effect(self, look: Look, start: Look) -> Verdict:
+        return changed(start, look) or None

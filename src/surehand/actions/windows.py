@@ -1,0 +1,127 @@
+"""Opening, switching to and closing windows."""
+
+import re
+from contextlib import suppress
+
+from surehand.actions.move import Move
+from surehand.checks import Verdict
+from surehand.desktop import Desktop, Program
+from surehand.errors import NotReady, UsageError
+from surehand.naming import windows_named
+from surehand.quoting import Masked, unquoted, words
+from surehand.safeguard import Gesture
+from surehand.screen import Layer, Look, Window, family, main_window
+
+_LOOKS_FOR_CONTROLS = 12
+
+
+def program_for(target: str, desktop: Desktop) -> Program:
+    masked = Masked(target)
+    text = re.sub(r"^the\s+(?:(?:file|folder|application|app)\s+)?|\s+(?:app|application)$", "", masked.text, flags=re.I)
+    if named := re.fullmatch(r"(.+)\s+(?:in|with)\s+(.+)", text, re.I):
+        with suppress(UsageError):  # "Open mousepad in a hurry" is refused below, as any other unknown words are.
+            return desktop.find_program([*words(masked.written(named[2])), masked.meant(named[1])])
+    return desktop.find_program(words(masked.written(text)))
+
+
+def find_window(name: str, windows: tuple[Window, ...], desktop: Desktop, known: tuple[int | None, ...] = ()) -> Window:
+    """The one window that the words name. Of several, the one that the run has used; else none."""
+    usable = [window for window in windows if not window.ours]
+    found = windows_named(name, usable)
+    if not found:
+        with suppress(UsageError):  # "Calculator" is what galculator is.
+            program = desktop.find_program([re.sub(r"^the\s+|\s+window$", "", unquoted(name), flags=re.I)])
+            found = windows_named(name, usable, program.aliases)
+    mains = {main_window(windows, window).id for window in found}
+    if len(mains) > 1 and len(used := mains & set(known)) == 1:
+        found, mains = [window for window in found if main_window(windows, window).id in used], used
+    if len(mains) == 1:
+        return next((window for window in found if not window.dialog), found[-1])
+    titles = ", ".join(f'"{window.title}"' for window in found or usable) or "none"
+    if found:
+        raise NotReady(f"More than one window fits {name}: {titles}. Give more of its title.")
+    raise NotReady(f"No window fits {name}. The open windows are: {titles}.")
+
+
+class OnWindow(Move):
+    sends_input = False
+    needs_window = False
+
+    def aim(self, look: Look) -> None:
+        return None
+
+    def named(self) -> Window:
+        return find_window(self.words or "", self.before.windows, self.run.desktop, (self.run.window, *self.run.earlier))
+
+
+class Open(OnWindow):
+    _empty_looks = 0
+
+    def gesture(self) -> Gesture:
+        return Gesture(opens=program_for(self.words or "", self.run.desktop))
+
+    def perform(self) -> None:
+        self._program = program_for(self.words or "", self.run.desktop)
+        self.run.desktop.launch(self._program)
+
+    def effect(self, look: Look, start: Look) -> Verdict:
+        self.complaint = f"{self._program.name} shows no window."
+        window = self.run.desktop.launched(self._program)
+        if not window:
+            return False
+        window = main_window(self.run.desktop.windows(), window)
+        if window.id != self.run.window:
+            self.run.enter(window.id)
+            return False  # The next look is at this window.
+        # Controls come a little after the window, and from some programs never.
+        self._empty_looks += not look.controls
+        self.complaint = f'The window "{window.title}" is still loading.'
+        if look.loading if look.controls else self._empty_looks < _LOOKS_FOR_CONTROLS:
+            return False
+        self.run.desktop.activate(window.id)
+        return True
+
+
+class Switch(OnWindow):
+    repeatable = True
+    patience = 1.5
+
+    def perform(self) -> None:
+        window = main_window(self.before.windows, self.named())
+        self.run.desktop.activate(window.id)
+        self.run.enter(window.id)
+
+    def effect(self, look: Look, start: Look) -> Verdict:
+        self.complaint = f"{self.words} is not in front."
+        return any(window.active for window in family(look.windows, self.run.window))
+
+
+class Close(OnWindow):
+    _window: Window | None = None
+
+    def perform(self) -> None:
+        look, what = self.before, re.sub(r"^(?:the|this)\s+", "", self.words or "", flags=re.I).lower()
+        if what.endswith("menu"):
+            self.run.desktop.dismiss()
+            return
+        if what not in ("", "dialog"):
+            self._window = self.named()
+        elif look.window and (look.window.dialog or not what):
+            self._window = look.window if what else main_window(look.windows, look.window)
+        else:
+            raise NotReady(f"The run has no {what or 'window'} to close.")
+        self.run.desktop.close_window(self._window.id)
+
+    def effect(self, look: Look, start: Look) -> Verdict:
+        if not self._window:
+            return not any(control.layer is Layer.POPUP for control in look.visible)
+        self.complaint = f'The window "{self._window.title}" is still open.'
+        members = family(look.windows, self._window.id)
+        if not any(window.id == self._window.id for window in members):
+            if self.run.window == self._window.id:
+                self.run.leave(look)
+            return True
+        if {window.id for window in members} - {window.id for window in start.windows}:
+            self.run.enter(main_window(look.windows, self._window).id)
+            return None  # It asks something first, which the next step may answer.
+        return False

@@ -1,0 +1,148 @@
+"""What a person sees of a run in the terminal, and how they are asked."""
+
+import re
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, DownloadColumn, Progress, TaskID, TextColumn
+from rich.text import Text
+
+from surehand.events import Event, Fetching, Planned, Result, StepEnded, Thought
+from surehand.person import Nobody
+from surehand.plan import as_text
+from surehand.screen import Look
+
+_MARKS = {"done": ("ok", "green"), "skipped": ("skip", "cyan"), "unconfirmed": ("?", "yellow"), "stopped": ("stop", "red")}
+_MOST_LISTED = 40
+
+
+def plain(text: object, style: str = "") -> Text:
+    """Text from a screen or a model, with no markup and no escape sequences."""
+    return Text(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "�", str(text)), style)
+
+
+def console(errors: bool) -> Console:
+    return Console(stderr=errors, highlight=False, soft_wrap=True)
+
+
+class Terminal(Nobody):
+    """The person at the terminal, if there is one, and the listener that shows them the run."""
+
+    def __init__(self, output: Console) -> None:
+        super().__init__()
+        self._output = output
+        self._progress: Progress | None = None
+        self._bars: dict[str, TaskID] = {}
+        self._asking = False
+
+    def __call__(self, event: Event) -> None:
+        if isinstance(event, Fetching):
+            self._fetching(event)
+            return
+        self.end_progress()
+        say = self._output.print
+        if isinstance(event, Planned):
+            say(Text("Plan", "bold"))
+            for step in event.steps[:_MOST_LISTED]:
+                expected = plain(f"  → {step.expectation}" if step.has_expectation else "", "dim")
+                say(plain(f"{step.number:>4}. {step.instruction}") + expected)
+            say(f"      and {len(event.steps) - _MOST_LISTED} more\n" if len(event.steps) > _MOST_LISTED else "")
+        elif isinstance(event, StepEnded):
+            mark, colour = _MARKS[event.outcome]
+            facts = [f"{event.control} p={event.probability:.2f}"] if event.probability is not None else []
+            facts += [f"done={event.done:.2f}"] if event.done is not None else []
+            facts += [f"{event.seconds * 1000:.0f} ms", *[event.note] * (bool(event.note) and event.outcome != "stopped")]
+            line = plain(f" {event.step.number:>3}. {event.step.instruction}  ") + plain(", ".join(facts), "dim")
+            say(Text().append(f"{mark:>4}", f"bold {colour}") + line)
+        elif isinstance(event, Thought):
+            say(Text(f"\n{event.agent.title()} agent", "bold") + plain(f" {event.status}, {event.seconds:.1f} s", "dim"))
+            say(plain(f"  {event.thought}"))
+            for line in map(plain, event.plan if event.agent == "host" else ()):
+                say(Text("  - ") + line)
+
+    def _fetching(self, event: Fetching) -> None:
+        if not self._progress:
+            columns = (TextColumn("Fetching the decider's {task.description}"), BarColumn(), DownloadColumn())
+            self._progress = Progress(*columns, console=console(errors=True))
+            self._progress.start()
+        if event.file not in self._bars:
+            self._bars[event.file] = self._progress.add_task(event.file)
+        self._progress.update(self._bars[event.file], completed=event.received, total=event.size or None)
+
+    def end_progress(self) -> None:
+        if self._progress:
+            self._progress.stop()
+            self._progress, self._bars = None, {}
+
+    def show_result(self, result: Result, resume: str) -> None:
+        say, saw = self._output.print, result.saw or {}
+        say()
+        if result.finished:
+            doubts = ", ".join(str(step["number"]) for step in result.unconfirmed)
+            say(Text("Finished.", "bold green") + plain(f" Unconfirmed steps: {doubts}." if doubts else "", "yellow"))
+        else:
+            where = f" at step {result.stopped_at['number']}" if result.stopped_at else ""
+            lead = f"Needs a person{where}: " if result.needs_confirmation else f"Stopped{where}: "
+            say(Text(lead, "bold red") + plain(result.needs_confirmation or saw.get("reason") or result.error))
+            for alert in saw.get("alerts", ()):
+                say(plain(f"  On the screen: {alert}"))
+            for near in () if result.needs_confirmation else saw.get("candidates", ()):
+                say(plain(f'  {near["probability"]:.2f}  {near["type"]} "{near["name"]}"', "dim"))
+            if saw.get("offered") and not result.needs_confirmation:
+                say(plain(f"  It offers: {', '.join(saw['offered'])}", "dim"))
+            if resume:
+                say(plain(resume))
+        for line in (result.comment, result.finished and result.error):
+            if line:
+                say(plain(line))
+        for name, value in result.values.items():
+            say(plain(f"{name} = {as_text(value)}"))
+        if result.logs:
+            say(plain(f"Pictures and log: {result.logs}"))
+
+    def show_look(self, look: Look) -> None:
+        self._output.print(plain(look.window and look.window.title, "bold"))
+        for control in look.visible:
+            value = "" if control.value is None else f" = {control.value[:80]!r}"
+            states = " ".join(state for state in control.states if state != "enabled")
+            self._output.print(plain(f"{f'[{control.label}]':>6} {control}{value} ") + plain(states, "dim"))
+        if not look.controls:
+            self._output.print("It shows no controls to accessibility. `surehand doctor` says how to turn them on.")
+
+    @contextmanager
+    def interruptible(self) -> Iterator[None]:
+        """The first Ctrl+C ends the run in order, and the second at once."""
+
+        def interrupt(*_: object) -> None:
+            if self.cancelled or self._asking:
+                raise KeyboardInterrupt
+            self.cancel()
+
+        before = {way: signal.signal(way, interrupt) for way in (signal.SIGINT, signal.SIGTERM)}
+        try:
+            yield
+        finally:
+            self._cancelled.clear()
+            self.end_progress()
+            for way, handler in before.items():
+                signal.signal(way, handler)
+
+    def answer(self, question: str) -> str | None:
+        if not sys.stdin.isatty():
+            return None
+        self._asking = True
+        try:
+            return console(errors=True).input(plain(f"{question}: " if question[-1:].isalnum() else f"{question} ", "bold"))
+        except (EOFError, KeyboardInterrupt):
+            return None
+        finally:
+            self._asking = False
+
+    def confirm(self, question: str) -> bool:
+        return (self.answer(f"{question} [y/N]") or "").strip().lower() in ("y", "yes")
+
+    def take_over(self, task: str) -> bool:
+        return self.answer(f"{task}, then press Enter here.") is not None

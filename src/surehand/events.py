@@ -1,0 +1,86 @@
+"""What a run tells of itself. The terminal and the logs only read these."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from surehand.plan import Step
+from surehand.screen import Control, Look, Picture, Value
+
+Outcome = Literal["done", "skipped", "unconfirmed", "stopped"]
+
+
+@dataclass(frozen=True)
+class Result:
+    """How a run ended. A step here is its object in a plan file, with its `number`."""
+
+    finished: bool
+    values: Mapping[str, Value] = field(default_factory=dict)
+    skipped: Sequence[dict[str, Any]] = ()
+    unconfirmed: Sequence[dict[str, Any]] = ()
+    stopped_at: dict[str, Any] | None = None
+    saw: dict[str, Any] | None = None
+    error: str | None = None
+    needs_confirmation: str | None = None
+    comment: str | None = None
+    """The planner's last word, such as the answer to a question."""
+    planner_calls: int = 0
+    logs: Path | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        fields = {name: value for name, value in vars(self).items() if value is not None}
+        if not self.finished:
+            fields = {"finished": False, "stopped_at": None, "saw": {}} | fields
+        return fields | ({"logs": str(self.logs)} if self.logs else {})
+
+
+@dataclass(frozen=True)
+class Planned:
+    steps: Sequence[Step]
+
+
+@dataclass(frozen=True)
+class StepEnded:
+    step: Step
+    outcome: Outcome
+    seconds: float
+    note: str = ""
+    control: Control | None = None
+    probability: float | None = None
+    """That the control is the one that was meant."""
+    done: float | None = None
+    """That the expected result is there."""
+    candidates: Sequence[dict[str, Any]] = ()
+    look: Look | None = None
+    """The look that the step acted on."""
+    before: Picture | None = None
+    after: Picture | None = None
+
+
+@dataclass(frozen=True)
+class Thought:
+    agent: Literal["host", "app"]
+    observation: str
+    thought: str
+    status: str
+    plan: Sequence[str]
+    comment: str
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Fetching:
+    file: str
+    received: int
+    size: int
+
+
+@dataclass(frozen=True)
+class Ended:
+    result: Result
+    picture: Picture | None
+
+
+Event = Planned | StepEnded | Thought | Fetching | Ended
+Listener = Callable[[Event], None]

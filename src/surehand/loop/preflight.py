@@ -1,0 +1,73 @@
+"""What can be refused before anything is touched."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from surehand.actions.windows import program_for
+from surehand.desktop import Desktop
+from surehand.errors import UsageError
+from surehand.keys import parse_keys
+from surehand.plan import Plan, Step
+from surehand.quoting import names_in, words
+from surehand.screen import Value
+
+_WITHOUT_WINDOW = ("expect", "wait", "ask", "close")
+
+
+def _names_used(step: Step) -> set[str]:
+    return set(names_in(" ".join(filter(None, (step.target, step.text, step.expected, *map(str, step.check))))))
+
+
+def _name_given(step: Step) -> str | None:
+    return step.text if step.action == "read" else step.target if step.action == "ask" else None
+
+
+def steps_and_inputs(plan: Plan, given: Mapping[str, str], first: int) -> tuple[Sequence[Step], dict[str, Value]]:
+    """The steps from the `first` on, and the inputs. Every name that they use must have a value in time."""
+    if not 1 <= first <= len(plan.steps):
+        raise UsageError(f"There is no step {first}: the plan has steps 1 to {len(plan.steps)}.")
+    inputs: dict[str, Value] = {name: value for name, value in (plan.inputs | dict(given)).items() if value is not None}
+    for name in (*plan.inputs, *given):
+        if not re.fullmatch(r"\w+", name):
+            raise UsageError(f'"{name}" cannot name an input. Use letters, digits and _.')
+    if missing := [name for name in plan.inputs if name not in inputs]:
+        raise UsageError(f'The input "{missing[0]}" has no value. Give it with --set {missing[0]}=VALUE.')
+    later = {name: step.number for step in reversed(plan.steps) if (name := _name_given(step))}
+    known = set(inputs)
+    for step in plan.steps[first - 1 :]:
+        if early := sorted(_names_used(step) & later.keys() - known):
+            raise UsageError(
+                f"Step {step.number} uses {{{early[0]}}}, which step {later[early[0]]} reads and which has no value "
+                f"by then. Read it first, or give it with --set {early[0]}=VALUE."
+            )
+        known.add(_name_given(step) or "")
+    return plan.steps[first - 1 :], inputs
+
+
+def check_steps(steps: Sequence[Step], inputs: Mapping[str, Value], desktop: Desktop, has_window: bool) -> None:
+    """Refuse an application that is not installed, a key that does not exist, or input with no window to take it."""
+    unread = {_name_given(step) for step in steps}
+    touched = False
+    for step in steps:
+        try:
+            if not _names_used(step) & unread:
+                _check(step.filled(inputs), desktop, touched)
+        except UsageError as problem:
+            raise UsageError(f"Step {step.number}, “{step.instruction}”: {problem}") from None
+        has_window = has_window or step.action in ("open", "switch")
+        if not has_window and step.action not in _WITHOUT_WINDOW:
+            raise UsageError(
+                f"Step {step.number} has no window to work in: none is active, or the active one is the terminal that "
+                'Surehand runs in. Begin with "Open" or "Switch to", or give --window TITLE.'
+            )
+        touched = touched or step.action not in ("open", "switch", "expect", "read")
+
+
+def _check(step: Step, desktop: Desktop, touched: bool) -> None:
+    if step.action == "press":
+        parse_keys(step.text or "")
+    elif step.action == "open":
+        first = words(step.target or "")[0]
+        # An earlier step may be about to save this file.
+        if not (touched and re.search(r"/|\.\w{1,5}$", first)):
+            program_for(step.target or "", desktop)

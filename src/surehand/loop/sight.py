@@ -1,0 +1,150 @@
+"""Looking and deciding for one step, and keeping what was seen for the log and for whoever repairs the plan."""
+
+import re
+import time
+from dataclasses import replace
+from typing import Any
+
+from surehand.actions.move import Aim, Run, fingerprints
+from surehand.checks import Evidence, evaluate
+from surehand.decider import NONE, Decider, Decision, Question
+from surehand.errors import NotReady
+from surehand.plan import Step
+from surehand.screen import Control, Layer, Look
+
+_NEAR, _FAR = 300, 6000
+"""How many scrolled-away elements a look reads: always, and when what is wanted is not among those."""
+_STEADY_SECONDS = 0.4
+_CLICKS = ("click", "double_click", "right_click", "menu", "open_menu")
+
+
+class Missing(NotReady):
+    """No control fits the words."""
+
+
+class Sight:
+    def __init__(self, run: Run, decider: Decider, step: Step) -> None:
+        self._run, self._decider, self._step = run, decider, step
+        self._beyond = _NEAR
+        self._guess: tuple[str, float] = ("", 0)
+        self._aimed_at: set[str] = set()
+        self.start: Look | None = None
+        """The first look of the step."""
+        self.look = self.evidence = Look(None)
+        """The last look; and the same with the item of a closed menu that was just ticked."""
+        self.decision = Decision()
+        self.candidates: list[dict[str, Any]] = []
+        self.offered: list[str] = []
+
+    def again(self) -> Look:
+        run = self._run
+        look = run.desktop.look(run.window, self._beyond)
+        hidden = run.ticked and look.window and run.ticked.window == look.window.id and not look.again(run.ticked)
+        self.look, self.evidence, self.start = look, look, self.start or look
+        if run.ticked and hidden and (item := run.desktop.refresh(run.ticked)):
+            item = replace(item, label="", layer=Layer.WINDOW, states=(*item.states, "offscreen"))
+            self.evidence = replace(look, controls=(*look.controls, item))
+        return look
+
+    def decide(self, aim: Aim | None) -> Decision:
+        """Ask which control is meant and whether the result is there, in one request."""
+        label = aim and re.fullmatch(r"\[(\d+)\]", aim.words)
+        if aim and label:
+            seen = self._run.labels.get(label[1])
+            same = {label for label, fingerprint in fingerprints(self.look).items() if fingerprint == seen}
+            aim = Aim(aim.words, [control for control in aim.among if control.label in same], settled=True)
+        decision = self._ask(self.evidence, aim if aim and not aim.settled else None)
+        if aim and aim.settled and aim.among:
+            decision = replace(decision, probabilities={c.label: 1 / len(aim.among) for c in aim.among}, exact=True)
+        if aim:
+            controls = {control.label: control for control in aim.among}
+            best = sorted(decision.probabilities.items(), key=lambda pair: -pair[1])
+            self.candidates = [
+                controls[label].to_json() | {"probability": round(probability, 3)}
+                for label, probability in best[:6]
+                if label in controls and probability >= 0.001
+            ]
+            self.offered = [c.name for c in aim.among if c.layer is Layer.POPUP and c.name][:60]
+            # What is about to be clicked is no proof of what the click will do.
+            if decision.choice in controls and controls[decision.choice].id not in self._aimed_at:
+                self._aimed_at.add(controls[decision.choice].id)
+                if self._step.action in _CLICKS and (decision.done or 0) > 0.5:
+                    decision = replace(decision, done=self._ask(self.evidence, None).done)
+        self.decision = decision
+        return decision
+
+    def done_in(self, look: Look) -> float | None:
+        return self._ask(look, None).done
+
+    def _ask(self, look: Look, aim: Aim | None) -> Decision:
+        step, run, ignored = self._step, self._run, self._ignored(look)
+        question = Question(
+            look,
+            action=step.action or "click",
+            target=aim and aim.words,
+            candidates=tuple(aim.among) if aim else (),
+            expected=None if step.check else step.expected,
+            previous=self.start,
+            ignored=ignored,
+            screenshot=lambda: run.desktop.picture(run.window),
+        )
+        decision = self._decider.decide(question) if aim or question.expected else Decision()
+        if step.check:
+            verdict = evaluate(step.check, Evidence(look, self.start, ignored))
+            return replace(decision, done=None if verdict is None else float(verdict))
+        return decision
+
+    def _ignored(self, look: Look) -> frozenset[str]:
+        """For a click, the text that was there for other reasons: its own caption, its menu, and what was typed."""
+        if self._step.action not in _CLICKS or not self.start:
+            return frozenset()
+        old = self.start.by_id
+        unchanged = [c for c in look.controls if c.id in old and old[c.id].text == c.text]
+        typed = [c.id for c in unchanged if c.id in self._aimed_at or (c.type == "Edit" and "editable" in c.states)]
+        passing = [c.id for c in look.controls if c.layer is Layer.POPUP and self._step.action == "menu"]
+        return frozenset(typed + passing)
+
+    def look_further(self) -> bool:
+        """Read what is scrolled far away from now on. False if there is nothing more to read."""
+        widened = self.look.more and self._beyond < _FAR
+        self._beyond = _FAR if widened else self._beyond
+        return widened
+
+    def choose(self, aim: Aim, threshold: float) -> Control:
+        """The control that is surely meant. Otherwise raises, with the reason."""
+        decision = self.decision
+        if not decision.exact and self.look_further():
+            raise Missing(f"No control in view fits {aim.words}.")
+        control = next((control for control in aim.among if control.label == decision.choice), None)
+        if not control or decision.choice == NONE:
+            raise Missing(f"{self._why_none(aim)} {decision.note}".strip())
+        if decision.probability < threshold:
+            rivals = [c for c in self.candidates if c["probability"] > decision.probability / 2]
+            if len(rivals) > 1:
+                raise NotReady(f"{len(rivals)} or more controls fit {aim.words} equally. Say which: by kind, order, row or group.")
+            raise Missing(f"The nearest to {aim.words} is the {control}, at {decision.probability:.2f}; it takes {threshold}.")
+        if not decision.exact:
+            # The control that really has this name may be about to appear.
+            self._guess = self._guess if self._guess[0] == control.id else (control.id, time.monotonic())
+            if self.look.loading or time.monotonic() < self._guess[1] + _STEADY_SECONDS:
+                raise NotReady("The window keeps changing.")
+        return control
+
+    def _why_none(self, aim: Aim) -> str:
+        if re.fullmatch(r"\[\d+\]", aim.words):
+            return f"Label {aim.words} is not a control of the last look that is unchanged and can take this step."
+        if not self.look.controls:
+            return "The window shows no controls to accessibility. Open it through Surehand, or see `surehand doctor`."
+        return f"No control fits {aim.words}."
+
+    def saw(self, reason: str) -> dict[str, Any]:
+        look = self.look
+        return {
+            "reason": reason,
+            "window": look.window and {"title": look.window.title, "application": look.window.application},
+            "answers": {
+                "target": {"choice": self.decision.choice, "probability": round(self.decision.probability, 3)},
+                "done": self.decision.done,
+            },
+            "candidates": self.candidates,
+        } | ({"offered": self.offered} if self.offered else {})

@@ -1,0 +1,192 @@
+"""A connection to a desktop, and the runs on it."""
+
+import json
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+from surehand.actions.move import Run, fingerprints
+from surehand.actions.windows import find_window
+from surehand.decider import Decider
+from surehand.decider.embedded import EmbeddedDecider
+from surehand.desktop import Desktop, open_desktop
+from surehand.errors import NotReady, UsageError
+from surehand.events import Ended, Event, Fetching, Listener, Result
+from surehand.files import PlanSource, load_plan, load_settings
+from surehand.loop import Loop
+from surehand.loop.preflight import check_steps, steps_and_inputs
+from surehand.person import Nobody, Person
+from surehand.plan import Plan
+from surehand.reader import read_request
+from surehand.screen import Look, Value, main_window
+from surehand.settings import Settings
+
+_LABELS = "last-look.json"
+
+
+class Session:
+    """Made by `surehand.connect`. Its methods block, print nothing, and may be called from any thread."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        desktop: Callable[[Callable[[], bool]], Desktop],
+        person: Person | None = None,
+        listener: Listener | None = None,
+        decider: Decider | None = None,
+    ) -> None:
+        self._settings, self._person = settings, person or Nobody()
+        self._listener = listener or (lambda event: None)
+        self._decider = decider or EmbeddedDecider(lambda *progress: self._listener(Fetching(*progress)))
+        self._interrupted = threading.Event()
+        self._one_at_a_time = threading.RLock()
+        self._windows: list[int] = []
+        """The windows that this session's runs opened or switched to, the latest last."""
+        self._open: Desktop | None = desktop(lambda: self._person.cancelled or self._interrupted.is_set())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Disconnect. A private desktop ends, with its applications; on any other they stay open."""
+        desktop, self._open = self._open, None
+        if desktop:
+            self._interrupted.set()
+            desktop.close()
+
+    @property
+    def _desktop(self) -> Desktop:
+        if not self._open:
+            raise UsageError("This connection is closed. Connect again.")
+        return self._open
+
+    def look(self, window: str | None = None) -> Look:
+        """The controls of the window with this title, else of the last one opened or switched to, else the active."""
+        with self._one_at_a_time:
+            own = self._starting_window(window)
+            if own is None:
+                raise UsageError(
+                    "There is no window to look at: none is active, or the active one is the terminal that Surehand "
+                    "runs in. Name one with --window TITLE."
+                )
+            deadline = time.monotonic() + 2
+            while (look := self._desktop.look(own)).loading and time.monotonic() < deadline:
+                self._desktop.wait(0.2)
+            with suppress(OSError):  # Without it, a later "Click [12]" stops and says so.
+                (self._desktop.scratch() / _LABELS).write_text(json.dumps(fingerprints(look)), encoding="utf-8")
+            return look
+
+    def run_plan(
+        self,
+        plan: PlanSource | Plan,
+        inputs: Mapping[str, object] | None = None,
+        *,
+        window: str | None = None,
+        from_step: int = 1,
+        yes: bool = False,
+        task: str | None = None,
+    ) -> Result:
+        """Follow a plan: a list of steps, an object with `steps`, or the path of a plan file."""
+        loaded = plan if isinstance(plan, Plan) else load_plan(plan)
+        steps, known = steps_and_inputs(loaded, {name: str(v) for name, v in (inputs or {}).items()}, from_step)
+        with self._one_at_a_time:
+            run = self._new_run(window, known)
+            check_steps(steps, known, self._desktop, run.window is not None)
+
+            def follow(loop: Loop, emit: Listener) -> Result:
+                result = loop.follow(steps)
+                return loop.conclude() if result.finished else result
+
+            return self._carry_out(run, task, yes, follow)
+
+    def run(
+        self,
+        request: str,
+        inputs: Mapping[str, object] | None = None,
+        *,
+        window: str | None = None,
+        from_step: int = 1,
+        yes: bool = False,
+        task: str | None = None,
+    ) -> Result:
+        """Carry out a request: planned by the model if one is set, and otherwise read as a list of steps."""
+        if not self._settings.model:
+            plan = Plan(steps=tuple(read_request(request)))
+            return self.run_plan(plan, inputs, window=window, from_step=from_step, yes=yes, task=task)
+        from surehand.agents import Planner
+
+        if from_step != 1 or not request.strip():
+            raise UsageError("A planned request needs some words, and starts from what is on the screen, not from a step.")
+        planner = Planner(self._settings)
+        with self._one_at_a_time:
+            run = self._new_run(window, {name: str(value) for name, value in (inputs or {}).items()})
+            return self._carry_out(run, task, yes, lambda loop, emit: planner.carry_out(request, loop, emit))
+
+    def _starting_window(self, title: str | None) -> int | None:
+        desktop, deadline = self._desktop, time.monotonic() + self._settings.step_timeout
+        while title:
+            windows = desktop.windows()
+            try:
+                return main_window(windows, find_window(title, windows, desktop)).id
+            except NotReady as problem:
+                if time.monotonic() > deadline:
+                    raise UsageError(str(problem)) from None
+                desktop.look(None)
+                desktop.wait(0.25)
+        windows = desktop.windows()
+        self._windows = [known for known in self._windows if any(window.id == known for window in windows)]
+        active = [main_window(windows, window).id for window in windows if window.active and not window.ours]
+        return next(reversed(active + self._windows), None)
+
+    def _new_run(self, window: str | None, inputs: dict[str, Value]) -> Run:
+        run = Run(self._desktop, self._person, self._starting_window(window), inputs=inputs)
+        run.earlier = [known for known in self._windows if known != run.window]
+        with suppress(OSError, ValueError):
+            run.labels = json.loads((self._desktop.scratch() / _LABELS).read_bytes())
+        return run
+
+    def _carry_out(self, run: Run, task: str | None, yes: bool, work: Callable[[Loop, Listener], Result]) -> Result:
+        from surehand.trace import Trace, check_task_name
+
+        if task is not None:
+            check_task_name(task)
+        trace = Trace(self._settings.logs, task) if self._settings.logs else None
+        listeners: Sequence[Listener] = (self._listener, trace) if trace else (self._listener,)
+
+        def emit(event: Event) -> None:
+            for listener in listeners:
+                listener(event)
+
+        loop = Loop(run, self._decider, self._settings, emit, yes)
+        self._interrupted.clear()
+        try:
+            result = replace(work(loop, emit), logs=trace and trace.folder)
+            emit(Ended(result, loop.picture()))
+        except KeyboardInterrupt:
+            self._interrupted.set()  # The desktop's thread may be in the middle of typing.
+            raise
+        finally:
+            if run.entered and run.window is not None:
+                self._windows = [*run.earlier, run.window]
+            if trace:
+                trace.close()
+        return replace(result, error=result.error or trace.failure) if trace and trace.failure else result
+
+
+def connect(
+    *,
+    private: bool = False,
+    config: str | Path | None = None,
+    person: Person | None = None,
+    **settings: Any,
+) -> Session:
+    """Connect to the user's desktop, or start a private one. Any setting may be given by name: `model=...`."""
+    loaded = load_settings(config, settings)
+    return Session(loaded, lambda cancelled: open_desktop(loaded, private, cancelled), person)
