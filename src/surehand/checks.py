@@ -3,15 +3,17 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from surehand.naming import CONTAINERS, has_words, labelled, matches, normal, windows_named
+from surehand.naming import CONTAINERS, KINDS, has_text, has_words, labelled, matches, normal, windows_named
 from surehand.plan import Check
-from surehand.screen import Control, Look, Window
+from surehand.screen import Control, Layer, Look, Window
 
 Verdict = bool | None
 _DENIAL = r"(?:\bnot|\bno|\bnever|n['’]t|\bcannot|\bfailed to|\bunable to)\s+(?:(?:be|been|yet|successfully)\s+)*"
-_OPPOSITE = {"unchecked": "checked", "enabled": "disabled", "collapsed": "expanded"}
+_CAPTIONED = ("Button", "MenuItem", "TabItem", "Hyperlink", "CheckBox", "RadioButton")
+_SELECTABLE = ("TabItem", "ListItem", "DataItem", "TreeItem")
+_INLINE = {"Text", "Hyperlink", "DataItem"}
 
 
 def negate(verdict: Verdict) -> Verdict:
@@ -39,9 +41,7 @@ def equal(actual: str, wanted: str) -> bool:
 
 def includes(actual: str, wanted: str) -> bool:
     """A plain part of the text, except that a number is no part of a longer one."""
-    if re.fullmatch(r"-?[\d.,]+", wanted):
-        return has_words(actual, wanted)
-    return bool(wanted) and " ".join(_lines(wanted).split()) in " ".join(_lines(actual).split())
+    return has_text(actual, wanted)
 
 
 def states_it(text: str, wanted: str) -> bool:
@@ -58,10 +58,57 @@ class Evidence:
     ignored: frozenset[str] = frozenset()
     """Controls whose text proves nothing, such as the button that is about to be clicked."""
 
+    acted: bool = False
+    """The result is to prove a step's effect, so the buttons and links that were there all along do not show it."""
+
+    @property
+    def earlier(self) -> "Evidence":
+        return type(self)(self.before or Look(None))
+
     @property
     def whole(self) -> bool:
-        """Whether something that is not in the look is really not there."""
+        """Whether the window was read at rest."""
         return bool(self.look.controls) and not self.look.loading
+
+    @property
+    def on_page(self) -> bool:
+        return any(map(_is_page, self.look.controls))
+
+    @property
+    def scrolled(self) -> bool:
+        """Whether a part of a page was not read."""
+        return self.on_page and self.look.more
+
+    @property
+    def in_dialog(self) -> bool:
+        front = self.look.window
+        return bool(front and front.dialog) or any("dialog" in control.states for control in self.look.visible)
+
+    @property
+    def dialog_controls(self) -> list[Control]:
+        return [control for control in self.look.controls if control.layer >= Layer.DIALOG and self.in_dialog]
+
+    def _missing(self, was_there: Callable[["Evidence"], object]) -> Verdict:
+        """What it shows that something was not found: nothing, if it may be behind a dialog or scrolled away."""
+        earlier = self.earlier
+        content = Layer.PAGE if self.on_page else Layer.WINDOW
+        covered = self.in_dialog and all(c.layer is not content or _is_page(c) for c in self.look.controls)
+        same_dialog = earlier.in_dialog and _front(earlier.look) == _front(self.look)
+        if not self.whole or (covered and not same_dialog):
+            return None
+        return None if self.scrolled and not (self.before and was_there(earlier)) else False
+
+    def named(self, subject: str) -> list[Control]:
+        """A sentence starts with a capital, so "Table" may be "the table"."""
+        found = matches(subject, self.look.controls, self.look)
+        return found or (matches(subject.lower(), self.look.controls, self.look) if subject.lower() in KINDS else [])
+
+    def is_new(self, control: Control) -> bool:
+        before = self.before
+        return before is not None and all((c.type, c.name) != (control.type, control.name) for c in before.controls)
+
+    def is_old_caption(self, control: Control) -> bool:
+        return self.acted and control.type in _CAPTIONED and not self.is_new(control)
 
     def windows(self, name: str) -> list[Window]:
         return windows_named(name, [window for window in self.look.windows if not window.ours])
@@ -73,21 +120,18 @@ class Evidence:
         if any(has_words(dialog.name, name) for dialog in dialogs):
             return True
         # If the name fitted nothing earlier either, it may be a wrong name for a dialog that is still open.
-        earlier = Evidence(self.before or Look(None))
-        known = self.before is not None and earlier.window_is_there(name) is True
-        front = self.look.window
-        in_dialog = (front is not None and front.dialog) or any("dialog" in c.states for c in dialogs)
-        return None if in_dialog and not known else False
+        known = self.before is not None and self.earlier.window_is_there(name) is True
+        return None if self.in_dialog and not known else False
 
     def texts(self, controls: Iterable[Control]) -> list[str]:
         """What a person reads, with the pieces of one line joined."""
         lines: list[str] = []
         last: Control | None = None
         for control in controls:
-            if control.id in self.ignored or (control.type == "Document" and control.value is None):
+            if control.id in self.ignored or _is_page(control):
                 continue
             text = control.text if control.value is None or not control.name else f"{control.name}: {control.value}"
-            if last and last.box.level_with(control.box) and {last.type, control.type} <= {"Text", "Hyperlink", "DataItem"}:
+            if last and last.box.level_with(control.box) and {last.type, control.type} <= _INLINE:
                 lines[-1] += text if re.match(r"[.,;:!?)]", text) else f" {text}"
             elif control.type == "DataItem" and control.value is not None:
                 lines.append(control.value)
@@ -98,24 +142,31 @@ class Evidence:
 
     def text_is_there(self, wanted: str, among: Iterable[Control] | None = None) -> Verdict:
         controls = list(self.look.controls if among is None else among)
-        if any(control.type == "Document" and control.value is None for control in controls):
+        if any(map(_is_page, controls)):
             controls = [control for control in controls if control.layer]  # The browser's own bars are not the page.
         if any(states_it(text, wanted) for text in self.texts(controls)):
-            return True
-        unread = any("truncated" in control.states and control.value for control in controls)
-        return False if self.whole and not unread else None
+            old = [c for c in controls if has_words(c.name, wanted) and self.is_old_caption(c)]
+            return any(states_it(text, wanted) for text in self.texts(c for c in controls if c not in old)) or None
+        if any("truncated" in control.states and control.value for control in controls):
+            return None
+        return self._missing(lambda earlier: earlier.text_is_there(wanted))
+
+    def container(self, subject: str) -> Control | None:
+        """Beside a large list, a small one is only a side bar."""
+        found = [control for control in self.named(subject) if control.type in CONTAINERS]
+        found.sort(key=_area, reverse=True)
+        return found[0] if found and all(2 * _area(other) <= _area(found[0]) for other in found[1:]) else None
 
     def value_fits(self, subject: str, wanted: str, test: Callable[[str, str], bool]) -> Verdict:
         """Whether what a control holds passes a test. None if the words name no control."""
-        found = matches(subject, self.look.controls, self.look)
-        if valued := [control for control in found if control.value is not None]:
-            return _agreed(self._value_fits(control, wanted, test) for control in valued)
-        if values := labelled(subject, self.look):
+        exact = matches(subject, self.look.controls, self.look)
+        values = [] if any(control.value is not None for control in exact) else labelled(subject, self.look)
+        if values:
             return _agreed(test(value, wanted) for _, value in values)
-        if containers := [control for control in found if control.type in CONTAINERS]:
-            top = max(containers, key=lambda control: control.box.width * control.box.height)
-            return self._holds(top, wanted, test)
-        return None
+        if valued := [control for control in self.named(subject) if control.value is not None]:
+            return _agreed(self._value_fits(control, wanted, test) for control in valued)
+        container = self.container(subject)
+        return self._holds(container, wanted, test) if container else None
 
     def _value_fits(self, control: Control, wanted: str, test: Callable[[str, str], bool]) -> Verdict:
         if "password" in control.states:
@@ -126,45 +177,75 @@ class Evidence:
     def _holds(self, container: Control, wanted: str, test: Callable[[str, str], bool]) -> Verdict:
         inside = [control for control in self.look.inside(container) if control.type != "HeaderItem"]
         texts = self.texts(inside) + [container.name] * (container.type == "StatusBar")
+        # A pane that shows no controls may be one that keeps them to itself.
+        complete = "truncated" not in container.states and (bool(inside) or container.type != "Pane")
         if test not in (includes, states_it):
-            return test("\n".join(filter(None, texts)), wanted)
+            return test("\n".join(filter(None, texts)), wanted) if complete and self.whole else None
         if any(states_it(text, wanted) for text in texts):
             return True
-        return False if self.whole and "truncated" not in container.states else None
+        return self._missing(lambda earlier: earlier.text_is_there(wanted)) if complete else None
 
     def has_state(self, subject: str, state: str) -> Verdict:
-        found = matches(subject, self.look.controls, self.look)
-        if state in ("checked", "unchecked"):
-            found = [control for control in found if {"checkable", "checked"} & set(control.states)]
-        elif state in ("enabled", "disabled"):
-            # Of a check box, people say "enabled" for "ticked" as often as for "can be clicked".
-            return _agreed(_enabled(control, state == "enabled") for control in found)
-        wanted = {"selected": {"selected", "checked"}}.get(state, {_OPPOSITE.get(state, state)})
-        return _agreed(bool(wanted & set(control.states)) != (state in _OPPOSITE) for control in found)
+        """None for a control that cannot have the state, or does not tell."""
+        found = self.named(subject)
+        if state in ("enabled", "disabled"):
+            literal = re.search(r"\bbutton$", subject, re.I) is not None
+            usable = _agreed(None if control.id in self.ignored else _enabled(control, literal) for control in found)
+            return usable if state == "enabled" else negate(usable)
+        if state in ("unchecked", "collapsed"):
+            mixed = any("mixed" in control.states for control in found)
+            return None if mixed else negate(self.has_state(subject, "checked" if state == "unchecked" else "expanded"))
+        return _agreed(verdict for control in found if (verdict := self._has(control, state)) is not None)
+
+    def _has(self, control: Control, state: str) -> Verdict:
+        states = set(control.states)
+        if state == "focused":
+            return "focused" in states
+        if state == "expanded":
+            return "expanded" in states if states & {"expanded", "collapsed"} else None
+        if states & {"checkable", "checked"}:
+            return "checked" in states
+        if state != "selected" or control.type not in _SELECTABLE:
+            return None
+        # Qt calls its current tab focused, and none selected.
+        tabs = [c for c in self.look.controls if c.type == "TabItem" and c.layer is control.layer]
+        qt = control.type == "TabItem" and not any("selected" in tab.states for tab in tabs)
+        return ("focused" if qt else "selected") in states
 
     def control_is_there(self, subject: str) -> Verdict:
-        if [control for control in matches(subject, self.look.controls, self.look) if control.id not in self.ignored]:
+        if any(control.id not in self.ignored for control in self.named(subject)):
             return True
-        return False if self.whole else None
-
-    def was_there(self, subject: str) -> bool:
-        return self.before is not None and bool(matches(subject, self.before.controls, self.before))
+        return self._missing(lambda earlier: earlier.named(subject))
 
     def in_plain_sight(self) -> "Evidence":
         """For judging an absence, which no control may be left out of."""
-        return Evidence(self.look, self.before)
+        return replace(self, ignored=frozenset(), acted=False)
 
 
-def _enabled(control: Control, wanted: bool) -> Verdict:
+def _is_page(control: Control) -> bool:
+    return control.type == "Document" and control.value is None
+
+
+def _area(control: Control) -> int:
+    return control.box.width * control.box.height
+
+
+def _front(look: Look) -> int | None:
+    return look.window.id if look.window else None
+
+
+def _enabled(control: Control, literal: bool) -> Verdict:
+    """Of a check box, people say "enabled" for "ticked" as often as for "can be clicked"."""
     usable = "disabled" not in control.states
-    if control.type in ("CheckBox", "MenuItem") and "checkable" in control.states and usable:
-        return wanted if "checked" in control.states else None
-    return usable == wanted
+    if "checkable" in control.states and usable and not literal:
+        return "checked" in control.states or None
+    return usable
 
 
 def evaluate(checks: Iterable[Check], evidence: Evidence) -> Verdict:
     return every(
-        negate(_holds(check, evidence.in_plain_sight())) if check.absent else _holds(check, evidence) for check in checks
+        negate(_holds(check, evidence.in_plain_sight())) if check.absent else _holds(check, evidence)
+        for check in checks
     )
 
 
@@ -181,7 +262,7 @@ def _holds(check: Check, evidence: Evidence) -> Verdict:
     if check.contains is not None:
         verdicts.append(evidence.value_fits(control, check.contains, includes))
     if check.state in ("enabled", "disabled"):
-        found = matches(control, evidence.look.controls, evidence.look)
+        found = evidence.named(control)
         verdicts.append(_agreed(check.state in candidate.states for candidate in found))
     elif check.state is not None:
         verdicts.append(evidence.has_state(control, check.state))

@@ -11,11 +11,9 @@ from surehand.screen import Control, Look, Window
 _Test = Callable[[Control], bool]
 _ITEMS = ("ListItem", "DataItem", "TreeItem")
 CONTAINERS = ("Table", "List", "Tree", "StatusBar", "Pane", "Document", "Group")
-_PASSIVE = ("Text", "Image", *CONTAINERS)
-_ORDINALS = {
-    word: index
-    for index, word in enumerate(("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"))
-} | {"last": -1}  # fmt: skip
+PASSIVE = ("Text", "Image", *CONTAINERS)
+_COUNTING = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_ORDINALS = {word: index for index, word in enumerate(_COUNTING)} | {"last": -1}
 
 
 def _types(*types: str) -> _Test:
@@ -26,7 +24,7 @@ def _is_editor(control: Control) -> bool:
     return "editable" in control.states and "multiline" in control.states
 
 
-_KINDS: dict[str, _Test] = {
+KINDS: dict[str, _Test] = {
     noun: test
     for nouns, test in (
         ("button|push button|toggle button|key", _types("Button")),
@@ -45,7 +43,7 @@ _KINDS: dict[str, _Test] = {
         ("tab", _types("TabItem")),
         ("option", _types("MenuItem", "ListItem", "RadioButton", "CheckBox")),
         ("item|list item", _types("MenuItem", *_ITEMS)),
-        ("file|folder|cell|row", _types(*_ITEMS)),
+        ("file|folder|directory|cell|row", _types(*_ITEMS)),
         ("column|header|column header", _types("HeaderItem")),
         ("label|text|heading|message", _types("Text")),
         ("table|grid|sheet|spreadsheet", _types("Table")),
@@ -59,8 +57,15 @@ _KINDS: dict[str, _Test] = {
     )
     for noun in nouns.split("|")
 }
-_NOUN = "|".join(sorted(map(re.escape, _KINDS), key=len, reverse=True))
+_NOUN = "|".join(sorted(map(re.escape, KINDS), key=len, reverse=True))
 _ARTICLE = r"(?:(?:the|a|an)\s+)?"
+_ALWAYS_KINDS = ("button", "checkbox", "field", "menu", "dropdown", "drop-down")
+_NEVER_COMMANDS = ("display", "document", "editor", "text area", "text field", "status bar", "progress bar")
+
+
+def is_kind(noun: str) -> bool:
+    """With a capital it is mostly a part of a name: "Delete Item" is not the item called Delete."""
+    return noun in KINDS or noun.lower() in _ALWAYS_KINDS
 
 
 @lru_cache(maxsize=8192)
@@ -78,7 +83,7 @@ def matches(description: str, controls: Sequence[Control], look: Look) -> list[C
 
 
 def _resolve(text: str, masked: Masked, controls: Sequence[Control], look: Look, depth: int = 0) -> list[Control]:
-    if found := _foremost(_named(text, masked, controls), look, masked.meant(text)):
+    if found := foremost(_named(text, masked, controls), look, masked.meant(text)):
         return found
     if depth > 2:
         return []
@@ -96,16 +101,18 @@ def _readings(text: str) -> Iterator[tuple[str, _Test | None]]:
     yield bare, None
     for split in reversed(list(re.finditer(r"\s+", bare))):
         before, after = bare[: split.start()], bare[split.end() :]
-        if after.lower() in _KINDS:
-            yield before, _KINDS[after.lower()]
-        if before.lower() in _KINDS:
-            yield re.sub(r"^(?:named|called|labell?ed|titled)\s+", "", after, flags=re.I), _KINDS[before.lower()]
+        if is_kind(after):
+            yield before, KINDS[after.lower()]
+        # "Icon View" and "Switch user" are names, and no View button or User switch.
+        introduced = re.match(rf"(?:named|called|labell?ed|titled)\s|{QUOTE}|\S*[\d.]", after)
+        if before.lower() in KINDS and (introduced or (before.islower() and not after.islower())):
+            yield re.sub(r"^(?:named|called|labell?ed|titled)\s+", "", after, flags=re.I), KINDS[before.lower()]
 
 
 def _named(text: str, masked: Masked, controls: Sequence[Control]) -> list[Control]:
     readings = [(normal(masked.meant(name)), test) for name, test in _readings(text)]
     noun = re.fullmatch(rf"{_ARTICLE}({_NOUN})", text, re.I)
-    of_kind = [control for control in controls if _KINDS[noun[1].lower()](control)] if noun else []
+    of_kind = [control for control in controls if KINDS[noun[1].lower()](control)] if noun else []
     # "the document" is the editing area, although a menu is called Document.
     if of_kind and noun and noun[0] != noun[1] and noun[1].islower():
         called = [c for c in controls if normal(c.name) == noun[1] and c.type not in ("MenuItem", "Button", "Text")]
@@ -115,16 +122,19 @@ def _named(text: str, masked: Masked, controls: Sequence[Control]) -> list[Contr
             found = [c for c in controls if name and normal(getattr(c, attribute)) == name and (not test or test(c))]
             if found:
                 return found
-    return of_kind
+    # "Image" is a command that is not there, and not the one picture that is.
+    if noun and (noun[0] != noun[1] or text.islower() or text.lower() in _NEVER_COMMANDS):
+        return [] if any(normal(c.name) == noun[1].lower().replace(" ", "") for c in controls) else of_kind
+    return []
 
 
-def _foremost(found: list[Control], look: Look, written: str) -> list[Control]:
+def foremost(found: list[Control], look: Look, written: str = "") -> list[Control]:
     """Leave out those that nobody could mean: behind a menu or dialog, a mere caption, or the same control again."""
     if len(found) < 2:
         return found
     top = max(control.layer for control in found)
     found = [control for control in found if control.layer == top]
-    found = [control for control in found if control.type not in _PASSIVE] or found
+    found = [control for control in found if control.type not in PASSIVE] or found
     around = {outer.id for control in found for outer in look.around(control) if outer.name == control.name}
     found = [control for control in found if control.id not in around]
     # On a keypad, C and c are different keys.
@@ -147,7 +157,10 @@ def _counted(text: str, masked: Masked, controls: Sequence[Control], look: Look)
     index = _ordinal(counted[1]) if counted else None
     if not counted or index is None or (index < 0 and look.more):
         return []
-    found = _foremost(_named(counted[2], masked, controls), look, "")
+    found = foremost(_named(counted[2], masked, controls), look)
+    # "Last Tab", "the last page" and "the first name" are names, and count nothing.
+    if re.match(r"(?:name|page)\b", counted[2], re.I) or (counted[1].istitle() and len(found) < 2):
+        return []
     if len({control.parent for control in found if control.type in _ITEMS}) > 1:
         return []
     return found[index:][:1] if _in_order(found) else []
@@ -212,6 +225,8 @@ def labelled(description: str, look: Look) -> list[tuple[Control, str]]:
         if control.type not in ("Text", "DataItem", "HeaderItem", "ListItem", "StatusBar") or control.value is not None:
             continue
         label, colon, rest = control.name.partition(":")
+        if not colon and (figure := re.fullmatch(r"(\D+?)(\s+=?\s*)([-$€£]?\d[\d.,]*%?)", control.name)):
+            label, colon, rest = figure.groups()
         if colon and rest.strip() and normal(label) in names:
             found.append((control, rest.strip()))
         elif normal(control.name) in names and after and after.type in ("Text", "DataItem", "Edit"):
@@ -223,22 +238,33 @@ def labelled(description: str, look: Look) -> list[tuple[Control, str]]:
 
 
 def has_words(text: str, words: str) -> bool:
-    """Whether the words stand in the text whole: 4 is not in 42, 4.5 or -4, nor "saved" in "unsaved"."""
-    return bool(words) and re.search(_whole(_spaced(words)), _spaced(text), re.I) is not None
-
-
-def _spaced(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).replace("’", "'").replace("…", "...").split())
-
-
-def _whole(words: str) -> str:
+    """Whether the words stand in the text whole: "saved" is not in "unsaved", nor a.txt in old-a.txt or a.txt.bak."""
+    words = _spaced(words)
     # Chinese and Japanese have no spaces to show where a word ends.
     letter = r"[^\W\u2e80-\ud7ff]"
     before = rf"(?<!{letter})" if re.match(letter, words[:1]) else ""
     after = rf"(?!{letter})" if re.match(letter, words[-1:]) else ""
-    before += r"(?<!\d[.,])(?<!^[-−])(?<!\s[-−])" if words[:1].isdigit() else ""
-    after += r"(?![.,]\d)" if words[-1:].isdigit() else ""
-    return before + re.escape(words) + after
+    if re.fullmatch(r"\S+\.[a-z]\w*", words, re.I):
+        before, after = before + r"(?<!\w[-.])", after + r"(?!\.\w)"
+    return bool(words) and re.search(before + _with_whole_numbers(words) + after, _spaced(text), re.I) is not None
+
+
+def has_text(text: str, part: str) -> bool:
+    """Whether it stands in the text letter for letter, if need be inside a word."""
+    part = _spaced(part)
+    return bool(part) and re.search(_with_whole_numbers(part), _spaced(text)) is not None
+
+
+def _spaced(text: str) -> str:
+    text = unicodedata.normalize("NFC", text).replace("’", "'").replace("…", "...").replace("−", "-")
+    return " ".join(text.split())
+
+
+def _with_whole_numbers(part: str) -> str:
+    """4 is not in 42, 4.5 or -4."""
+    before = r"(?<!\d)(?<!\d[.,])(?<!^[-.])(?<![\s$€£(=][-.])" if part[:1].isdigit() else ""
+    after = r"(?![.,]?\d)" if part[-1:].isdigit() else ""
+    return before + re.escape(part) + after
 
 
 def windows_named(description: str, windows: Sequence[Window], aliases: Sequence[str] = ()) -> list[Window]:
@@ -248,7 +274,7 @@ def windows_named(description: str, windows: Sequence[Window], aliases: Sequence
     names = list(dict.fromkeys((unquoted(description).strip(), masked.meant(bare))))
     applications = {_application(name) for name in (*names, *aliases)}
     tests: tuple[Callable[[Window], bool], ...] = (
-        lambda window: normal(window.title) in map(normal, names) and not window.title == window.application.lower(),
+        lambda window: normal(window.title) in map(normal, names) and window.title != window.application.lower(),
         lambda window: _application(window.application) in applications and not re.fullmatch(QUOTE, bare),
         lambda window: any(has_words(window.title, name) for name in names),
         lambda window: _application(window.application) in applications,

@@ -1,252 +1,144 @@
 """Whether an expected result, written as a sentence, is on the screen.
 
-A sentence must fit one of the forms here from end to end. Any other cannot be judged, and is never taken as met.
+A sentence must fit the forms here from end to end. Any other cannot be judged, and is never taken as met.
 """
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
 
-from surehand.checks import Evidence, Verdict, equal, every, includes, negate, same_name, states_it
-from surehand.naming import has_words, matches
+from surehand.checks import Evidence, Verdict, every, negate
+from surehand.decider import presence, values
+from surehand.decider.claims import THE, Claim
+from surehand.decider.fits import fits, only_fit
+from surehand.decider.protocol import Question
+from surehand.decider.wording import words
 from surehand.quoting import QUOTE, Masked
-from surehand.screen import Layer
+from surehand.screen import Control
 
-_THE = r"(?:(?:the|a|an)\s+)?"
-_IS = r"(?:is|are|was|gets|becomes|stays|remains|has been|have been|should be|will be|to be)(?:\s+(?:now|still))?"
-_NOT = r"(?P<no>\s+(?:not|no longer))?"
-_DOES_NOT = r"(?P<no>\s+(?:(?:does|do|should)\s+not|no longer))?(?:\s+(?:now|still|should|to))?"
-_ONE_VALUE = rf"(?:{QUOTE}|[-−$€£]?\d[\d.,]*%?)"
-_VALUES = rf"(?:the\s+(?:text|value|words?|message|number|name|line)\s+)?(?P<v>{_ONE_VALUE}(?:(?:,\s*|,?\s+and\s+){_ONE_VALUE})*)"
-_SHOWN = "open|opened|shown|showing|visible|displayed|there|present|listed|running|loaded|up|on (?:the )?screen"
-_GONE = "closed|gone|hidden|dismissed|absent|removed"
-_STATES = {
-    "checked": "checked", "ticked": "checked", "on": "checked", "turned on": "checked", "switched on": "checked",
-    "pressed": "checked", "unchecked": "unchecked", "unticked": "unchecked", "off": "unchecked",
-    "turned off": "unchecked", "switched off": "unchecked", "enabled": "enabled", "available": "enabled",
-    "disabled": "disabled", "greyed out": "disabled", "grayed out": "disabled", "selected": "selected",
-    "chosen": "selected", "highlighted": "selected", "focused": "focused", "expanded": "expanded",
-    "collapsed": "collapsed",
-}  # fmt: skip
-_EVERYWHERE = rf"{_THE}(?:page|web page|window|screen|form|app|application|browser)|it"
-_MESSAGE = (
-    r"(?:(?:status|error|success|confirmation|warning|result)\s+)?"
-    r"(?:status|message|heading|label|notice|banner|confirmation|result|output|text|alert|error|log|notification|line)"
+Rule = Callable[[Claim, Evidence], Verdict]
+
+_LONGEST = 500
+_VALUE = rf"(?:{QUOTE}|[-−$€£]?\d(?:[\d.,]*\d)?%?)"
+_SHOWN = (
+    "open|opened|shown|showing|visible|displayed|there|present|listed|running|loaded|launched|up|on (?:the )?screen"
 )
-_WINDOW = r"(?:window|dialog(?:ue)?(?:\s+box)?)"
-_ERROR = re.compile(r"\b(?:error|failed|failure|could not|cannot|unable to|invalid)\b", re.I)
+_PARTS = {
+    "SUBJECT": r"(?P<subject>.+?)",
+    "IS": r"(?:is|are|was|gets|becomes|stays|remains|has been|have been|should be|will be|to be)(?: now| still)?",
+    " NOT": r"(?: (?P<denial>not|no longer))?",
+    " DOES": r"(?: (?:does |do |should )?(?P<denial>not|no longer))?(?: now| still| should| will| to)?",
+    "SHOWN": _SHOWN,
+    "GONE": "closed|gone|hidden|dismissed|absent|removed|deleted",
+    "APPEARS": "open(?:s|ed)?|appear(?:s|ed)?|shows? up|exists?|load(?:s|ed)",
+    "CLOSES": "close[sd]?|disappear(?:s|ed)?|go(?:es)? away|gone",
+    "STATE": "|".join(values.STATES),
+    "HOLDS": r"(?:contain|include|show|display|say|ask|read|list|mention|hold|equal)s?|(?:start|begin|end)s? with"
+    r"|ha(?:s|ve)(?: the value)?|is (?:show|display)ing",
+    "VALUES": r"(?:(?:the|an?) (?:text|value|words?|message|number|name|line|heading|file|item|entry) )?"
+    rf"(?P<values>{_VALUE}(?:(?:, |,? and ){_VALUE})*)",
+    "WORDS": r"(?P<words>[^\x02]+?)",
+    "NAME": r"(?P<words>(?-i:[A-Z])[^\x02]*|\S+[.@]\w+)",
+    " THERE": r"(?: again| on (?:the )?(?:page|screen))?",
+    "THE ": THE,
+}
+_FORMS: tuple[tuple[str, Rule], ...] = (
+    (r"there (?:is|are)(?: (?P<denial>no(?: longer)?))? SUBJECT THERE", presence.there),
+    (r"(?:i|you|we) (?:can |should )?see SUBJECT THERE", presence.there),
+    (r"(?P<denial>no) SUBJECT (?:IS (?:SHOWN)|appears?) THERE", presence.there),
+    (r"an? (?:new,? )?(?P<how>empty|blank) SUBJECT (?:IS (?:SHOWN)|appears|opens)", values.holds),
+    (r"SUBJECT IS NOT (?P<how>SHOWN) THERE", presence.there),
+    (r"SUBJECT IS (?P<denial>GONE) THERE", presence.there),
+    (r"SUBJECT (?:has |have |to |should )?(?P<denial>CLOSES)", presence.there),
+    (r"SUBJECT DOES (?:has )?(?P<how>APPEARS) THERE", presence.there),
+    (r"SUBJECT IS NOT (?:active|in front|in the foreground)", values.active),
+    (r"SUBJECT IS NOT (?P<how>STATE)", values.state),
+    (r"SUBJECT DOES ha(?:s|ve) (?:the )?(?:keyboard )?(?P<how>focus)", values.state),
+    (r"SUBJECT IS NOT (?P<how>empty|blank|cleared)", values.holds),
+    (r"SUBJECT (?:ha(?:s|ve) NOT changed|changes)", values.changed),
+    (r"SUBJECT (?:has|contains|shows|lists) (?P<values>\d+) (?:rows?|items?|entries)", values.rows),
+    (r"SUBJECT DOES (?P<how>HOLDS):? VALUES", values.holds),
+    (r"SUBJECT IS NOT (?:(?P<how>set to|equal to|titled|exactly) )?VALUES", values.holds),
+    (r"VALUES IS NOT (?P<how>selected|chosen) in SUBJECT", values.chosen),
+    (r"VALUES (?:IS NOT(?: (?:SHOWN))?|appears?) (?P<how>in|on) SUBJECT", values.holds),
+    (r"(?:VALUES|WORDS) (?:IS|has) (?P<denial>GONE|disappeared) (?P<how>from) SUBJECT", values.holds),
+    (r"THE (?:page|window|screen|form) DOES (?:shows?|has|have|contains?) (?P<subject>(?:the|an?) .+)", presence.there),
+    (r"SUBJECT DOES (?P<how>(?:contain|include|show|display|list|say|read)s?) WORDS", values.holds),
+    (r"WORDS IS NOT (?P<how>selected|chosen) in SUBJECT", values.chosen),
+    (r"WORDS (?:IS NOT(?: (?:SHOWN))?|appears?) (?P<how>in) SUBJECT", values.holds),
+    (r"SUBJECT IS NOT (?:(?P<how>set to) )?NAME", values.holds),
+)  # fmt: skip
+"""The first form that fits is taken. Words in capitals stand for the patterns above."""
+_PART = re.compile("|".join(_PARTS))
+_PATTERNS = [(_PART.sub(lambda part: _PARTS[part[0]], form), rule) for form, rule in _FORMS]
+_AUXILIARIES = frozenset(("is", "are", "was", "were", "has", "have", "been", "now", "successfully"))
+
+
+class _Reworded(Evidence):
+    """Takes "the email field" for "Email address", as a step would. A typo needs the model, and is not taken."""
+
+    def named(self, subject: str) -> list[Control]:
+        if found := super().named(subject):
+            return found
+        question = Question(self.look, "read", subject, self.look.controls)
+        fit = only_fit(fits(question, is_word=lambda _: True), question)
+        return [fit.control] if fit and not (fit.reading.verb or fit.reading.object) else []
 
 
 def judge(sentence: str, evidence: Evidence) -> Verdict:
     masked = Masked(sentence.strip())
     text = re.sub(r"(?<=\w)n['’]t\b", " not", " ".join(masked.text.split())).rstrip(".!")
-    claim = _Judge(masked, evidence).claim(text) if len(text) < 1000 else None
-    return claim() if claim else None
-
-
-class _Judge:
-    def __init__(self, masked: Masked, evidence: Evidence) -> None:
-        self._masked, self._evidence = masked, evidence
-
-    def claim(self, text: str) -> Callable[[], Verdict] | None:
-        """What the sentence claims, or None if it has no known form."""
-        for joint in re.finditer(r",?\s+(?:and|but)\s+|[;,.]\s+", text, re.I):
-            if (first := self._simple(text[: joint.start()])) and (rest := self.claim(text[joint.end() :])):
-                both = (first, rest)
-                return lambda: every(part() for part in both)
-        return self._simple(text)
-
-    def _simple(self, text: str) -> Callable[[], Verdict] | None:
-        forms: tuple[tuple[str, Callable[[re.Match[str], Evidence], Verdict]], ...] = (
-            (rf"(?P<s>{QUOTE})(?P<no>)", self._presence),
-            (r"there\s+(?:is|are)(?P<no>\s+no(?:\s+longer)?)?\s+(?P<s>.+)", self._presence),
-            (rf"(?P<no>no)\s+(?P<s>.+?)\s+(?:{_IS}\s+(?:{_SHOWN})|appears?)", self._presence),
-            (rf"(?P<s>.+?)\s+{_IS}{_NOT}\s+(?P<how>{_SHOWN})(?:\s+(?:again|on the (?:page|screen)))?", self._presence),
-            (rf"(?P<s>.+?)\s+{_IS}\s+(?P<no>{_GONE})(?:\s+again)?", self._presence),
-            (r"(?P<s>.+?)\s+(?:has\s+|to\s+|should\s+)?(?P<no>close[sd]?|disappear(?:s|ed)?|go(?:es)? away|gone)", self._presence),
-            (rf"(?P<s>.+?){_DOES_NOT}\s+(?:has\s+)?(?P<how>open(?:s|ed)?|appear(?:s|ed)?|shows? up)(?:\s+on the (?:page|screen))?", self._presence),
-            (rf"(?P<s>.+?)\s+{_IS}{_NOT}\s+(?:active|in front|in the foreground)", self._active),
-            (rf"(?P<s>.+?)\s+{_IS}{_NOT}\s+(?P<state>{'|'.join(_STATES)})", self._state),
-            (rf"(?P<s>.+?){_DOES_NOT}\s+ha(?:s|ve)\s+(?:the\s+)?(?P<state>focus)", self._state),
-            (rf"(?P<s>.+?)\s+{_IS}{_NOT}\s+(?P<how>empty|blank|cleared)", self._value),
-            (rf"(?P<s>.+?)\s+(?:has|have)(?P<no>\s+not)?\s+changed|(?P<s2>.+?)\s+changes", self._changed),
-            (rf"(?P<s>.+?){_DOES_NOT}\s+(?P<how>contain|include|show|display|say|read|list|mention|hold|equal|start with|"
-             rf"begin with|end with|starts with|begins with|ends with|ha(?:s|ve)(?: the value)?)s?:?\s+{_VALUES}", self._value),
-            (rf"(?P<s>.+?)\s+{_IS}{_NOT}\s+(?P<how>set to\s+|equal to\s+|titled\s+|exactly\s+|){_VALUES}", self._value),
-            (rf"{_VALUES}\s+(?:{_IS}{_NOT}(?:\s+(?P<how>{_SHOWN}|selected|chosen))?|appears?)\s+(?:in|on)\s+(?P<s>.+)", self._placed),
-            (rf"(?P<s>.+?){_DOES_NOT}\s+(?P<how>contain|include|show|display|list)s?\s+(?P<bare>[^\x02]+)", self._value),
-            (rf"(?P<bare>[^\x02]+?)\s+{_IS}{_NOT}(?:\s+(?P<how>{_SHOWN}|selected|chosen))?\s+in\s+(?P<s>.+)", self._placed),
-            (rf"(?P<s>.+?)\s+{_IS}{_NOT}\s+(?P<how>set to\s+|)(?P<bare>(?-i:[A-Z])[^\x02]*)", self._value),
-        )  # fmt: skip
-        for form, rule in forms:
-            if found := re.fullmatch(form, text, re.I):
-                return self._bound(rule, found)
+    if len(text) > _LONGEST:
         return None
+    evidence = _Reworded(evidence.look, evidence.before, evidence.ignored, evidence.acted)
+    if re.fullmatch(QUOTE, text):
+        return evidence.text_is_there(masked.meant(text))
+    clauses = _clauses(text)
+    verdict = every(_judge_clause(rule, found, masked, evidence) for rule, found in clauses) if clauses else None
+    return True if not verdict and _is_announced(sentence, evidence) else verdict
 
-    def _bound(self, rule: Callable[[re.Match[str], Evidence], Verdict], found: re.Match[str]) -> Callable[[], Verdict]:
-        if found.groupdict().get("no"):
-            return lambda: negate(rule(found, self._evidence.in_plain_sight()))
-        return lambda: rule(found, self._evidence)
 
-    def _presence(self, found: re.Match[str], evidence: Evidence) -> Verdict:
-        subject, denied = found["s"], bool(found["no"])
-        bare = re.sub(rf"^{_THE}", "", subject, flags=re.I)
-        look, meant = evidence.look, self._masked.meant
-        if window := re.fullmatch(rf"(new\s+)?(?:(.+?)\s+)??({_WINDOW})(?:\s+(?:titled|called|named|for)\s+(.+))?", bare, re.I):
-            return self._window(window[4] or window[2], window[3].lower() != "window", bool(window[1]), denied, evidence)
-        if menu := re.fullmatch(r"(?:(.+?)\s+)?(?:sub)?menu", bare, re.I):
-            items = [control for control in look.visible if control.layer is Layer.POPUP]
-            if not menu[1] or menu[1].lower() in ("context", "pop-up", "popup"):
-                return bool(items)
-            if any(same_name(meant(menu[1]), name) for item in items for name in item.within):
-                return True
-            return None if items and denied else False
-        if said := re.fullmatch(rf"(?:{_MESSAGE}\s+(?:saying\s+)?)?({QUOTE})(?:\s+{_MESSAGE})?", bare, re.I):
-            titled = any(has_words(window.title, meant(said[1])) for window in look.windows if window == look.window)
-            return True if titled and self._opening(found) else evidence.text_is_there(meant(said[1]))
-        if re.fullmatch(r"errors?(?:\s+messages?)?", bare, re.I):
-            shown = any(_ERROR.search(control.name) for control in look.visible if control.type == "Text")
-            return True if shown else False if evidence.whole and not (look.window and look.window.dialog) else None
-        if self._opening(found):
-            return self._opened(bare, denied, evidence)
-        there = evidence.control_is_there(self._masked.written(subject))
-        if there is False and denied and not evidence.was_there(self._masked.written(subject)):
-            # "The banner is gone" may not be that control's name; a file's name or a quoted one is.
-            return False if re.search(rf"{QUOTE}|\w\.\w", bare) else None
-        return there or (None if denied and there is None else self._titled(bare, evidence) or there)
+@lru_cache(maxsize=256)
+def _clauses(text: str) -> tuple[tuple[Rule, re.Match[str]], ...]:
+    """Empty unless every clause has a form. The "and" of "Find and Replace" joins none, as "Find" is no clause."""
+    for joint in re.finditer(r",? (?:and|but) |[;,.] ", text, re.I):
+        if (first := _form(text[: joint.start()])) and (rest := _clauses(text[joint.end() :])):
+            return first + rest
+    return _form(text)
 
-    def _opening(self, found: re.Match[str]) -> bool:
-        how = found.groupdict().get("how") or found["no"] or ""
-        return re.match(r"open|running|loaded|close", how, re.I) is not None
 
-    def _titled(self, name: str, evidence: Evidence) -> bool:
-        front = evidence.look.window
-        return front is not None and front in evidence.windows(self._masked.written(name))
+def _form(text: str) -> tuple[tuple[Rule, re.Match[str]], ...]:
+    return next((((rule, found),) for form, rule in _PATTERNS if (found := re.fullmatch(form, text, re.I))), ())
 
-    def _opened(self, name: str, denied: bool, evidence: Evidence) -> Verdict:
-        """ "Mousepad is open", "the Archive folder is open", "the Privacy tab is open"."""
-        written = self._masked.written(name)
-        if re.search(r"\stab$", name, re.I):
-            return evidence.control_is_there(written) if denied else evidence.has_state(written, "selected")
-        thing = r"(?:folder|file|document|page|spreadsheet)"
-        title = self._masked.written(re.sub(rf"^{thing}\s+|\s+{thing}$", "", name, flags=re.I))
-        if evidence.windows(title):
-            return True
-        controls = matches(written, evidence.look.controls, evidence.look)
-        if any({"expanded", "collapsed"} & set(control.states) for control in controls):
-            return evidence.has_state(written, "expanded")
-        if denied and not (evidence.before and Evidence(evidence.before).windows(title)):
-            return None
-        return False
 
-    def _window(self, name: str | None, dialog: bool, new: bool, denied: bool, evidence: Evidence) -> Verdict:
-        look, before = evidence.look, evidence.before
-        dialogs = [window for window in look.windows if window.dialog and not window.ours]
-        if name is None and dialog:
-            return bool(look.window and look.window.dialog) or any("dialog" in c.states for c in look.visible)
-        if name is None and not new:
-            return any(w.id == before.window.id for w in look.windows) if before and before.window else None
-        written = self._masked.written(name or "")
-        found = evidence.windows(written) if name else list(look.windows)
-        if new:
-            old = {window.id for window in before.windows} if before else None
-            return None if old is None else any(window.id not in old for window in found)
-        if dialog and found and not any(window in dialogs or same_name(window.title, self._masked.meant(name or "")) for window in found):
-            # A word of the dialog's name is in some main window's title; the dialog itself is not there.
-            return None if denied and look.window and look.window.dialog else False
-        there = evidence.window_is_there(written)
-        if there is False and denied and not dialog and not re.fullmatch(QUOTE, name or ""):
-            # An unknown name for a window that is still open must not pass for a closed one.
-            closed = before and before.window and before.window.id not in {window.id for window in look.windows}
-            return False if closed or (before and Evidence(before).windows(written)) or not look.window else None
-        return there
+def _judge_clause(rule: Rule, found: re.Match[str], masked: Masked, evidence: Evidence) -> Verdict:
+    parts = found.groupdict("")
+    if re.search(r"\b(?:is|are|not|or|if|unless|until|when)\b", parts["subject"]) and not evidence.named(
+        masked.written(parts["subject"])
+    ):
+        return None  # The subject has swallowed a clause that has no form.
+    given = [parts["words"]] if parts.get("words") else re.findall(_VALUE, parts.get("values", ""))
+    how, denial = parts.get("how", "").lower(), parts.get("denial", "").lower()
+    claim = Claim(masked, parts["subject"], how, denial=denial)
+    subjects = [claim.subject]
+    if re.match(" (?:are|have) ", found.string[found.end("subject") :]) and not evidence.named(claim.name):
+        subjects = re.split(r",? and |, ", claim.subject)
+    # Each subject and each value is a claim of its own, so that a denial holds for every one of them.
+    claims = [replace(claim, subject=subject, value=value) for subject in subjects for value in given or [""]]
+    if denial:
+        return every(negate(rule(one, evidence.in_plain_sight())) for one in claims)
+    return every(rule(one, evidence) for one in claims)
 
-    def _active(self, found: re.Match[str], evidence: Evidence) -> Verdict:
-        subject = self._masked.written(found["s"])
-        if not re.search(r"\stab$", subject, re.I) and (windows := evidence.windows(subject)):
-            return any(window.active for window in windows)
-        return evidence.has_state(subject, "selected")
 
-    def _state(self, found: re.Match[str], evidence: Evidence) -> Verdict:
-        state = _STATES.get(found["state"].lower(), "focused")
-        subject = self._masked.written(found["s"])
-        verdict = evidence.has_state(subject, state)
-        if verdict is None and state == "focused" and (windows := evidence.windows(subject)):
-            return any(window.active for window in windows)
-        if verdict is None and state == "selected":
-            chosen = [control.text for control in evidence.look.controls if control.type == "ComboBox"]
-            return True if any(same_name(text, self._masked.meant(found["s"])) for text in chosen) else None
-        return verdict
+def _is_announced(sentence: str, evidence: Evidence) -> bool:
+    """Whether a message says just what the sentence says: "Upload complete" for "The upload is complete"."""
 
-    def _changed(self, found: re.Match[str], evidence: Evidence) -> Verdict:
-        subject, before = self._masked.written(found["s"] or found["s2"]), evidence.before
-        if not before or not before.window or not evidence.look.window:
-            return None
-        if re.fullmatch(rf"{_THE}(?:window\s+|page\s+)?title", subject, re.I):
-            return before.window.title != evidence.look.window.title
-        old = [control for control in matches(subject, before.controls, before) if control.value is not None]
-        return negate(evidence.value_fits(subject, old[0].text, equal)) if len(old) == 1 else None
+    def gist(text: str) -> list[str]:
+        return [word for word in words(text) if word not in _AUXILIARIES]
 
-    def _values(self, found: re.Match[str]) -> list[str]:
-        groups = found.groupdict()
-        if groups.get("bare"):
-            return [groups["bare"]]
-        return [self._masked.meant(value).rstrip("" if "\x02" in value else ",") for value in re.findall(_ONE_VALUE, groups.get("v") or "")] or [""]
-
-    def _placed(self, found: re.Match[str], evidence: Evidence) -> Verdict:
-        if (found["how"] or "").lower() not in ("selected", "chosen"):
-            return self._each(found, "contain", evidence)
-        verdict = self._each(found, "", evidence) if self._is_drop_down(found["s"], evidence) else None
-        if verdict is None:
-            return evidence.has_state(self._masked.written(f"{found.groupdict().get('v') or found['bare']} in {found['s']}"), "selected")
-        return verdict
-
-    def _is_drop_down(self, subject: str, evidence: Evidence) -> bool:
-        found = matches(self._masked.written(subject), evidence.look.controls, evidence.look)
-        return any(control.value is not None for control in found)
-
-    def _value(self, found: re.Match[str], evidence: Evidence) -> Verdict:
-        return self._each(found, found["how"].lower().strip(), evidence)
-
-    def _each(self, found: re.Match[str], how: str, evidence: Evidence) -> Verdict:
-        verdicts = [self._holds(found["s"], how, value, evidence) for value in self._values(found)]
-        if found["no"]:  # None of the values may be there.
-            verdict = negate(every(map(negate, verdicts)))
-            # Unquoted words may be a description ("the old text"), so not finding them shows nothing.
-            literal = not found.groupdict().get("bare") or re.fullmatch(r"\S+\.\w+", found["bare"])
-            return verdict if verdict or literal else None
-        verdict = every(verdicts)
-        return None if verdict is False and found.groupdict().get("bare") else verdict
-
-    def _holds(self, subject: str, how: str, wanted: str, evidence: Evidence) -> Verdict:
-        test: Callable[[str, str], bool] = equal
-        if how in ("contain", "include", "list", "mention", "hold", "has", "have"):
-            test = includes
-        elif how in ("show", "display", "say", "read"):
-            test = states_it
-        elif how.endswith("with"):
-            test = (lambda a, b: a.rstrip().endswith(b)) if how.startswith("end") else (lambda a, b: a.startswith(b))
-        look, partly = evidence.look, test in (includes, states_it)
-        title = r"(?:(?:window|dialog|page)(?:['’]s)?\s+)?title(?:\s*bar)?"
-        if look.window and (how == "titled" or re.fullmatch(rf"{_THE}{title}", subject, re.I)):
-            fields = matches(self._masked.written(subject), look.controls, look)
-            if not any(control.value is not None for control in fields):
-                # An application adds its own name to the title of what it shows.
-                shown = look.window.title
-                return test(shown, wanted) or (test is equal and test(re.sub(r"\s+[-–—]\s+[^-–—]+$", "", shown), wanted))
-        if partly and re.fullmatch(_EVERYWHERE, subject, re.I):
-            return evidence.text_is_there(wanted)
-        if partly and (dialog := re.fullmatch(rf"{_THE}(?:(.+?)\s+)?{_WINDOW}", subject, re.I)):
-            if dialog[1] and not self._titled(dialog[1], evidence):
-                return None
-            inside = [c for c in look.controls if c.layer >= Layer.DIALOG or subject.lower().endswith("window")]
-            return evidence.text_is_there(wanted, inside) if inside else None
-        verdict = evidence.value_fits(self._masked.written(subject), wanted, test)
-        if verdict is None and wanted and re.fullmatch(rf"{_THE}{_MESSAGE}", subject, re.I):
-            # A message seldom has a name. It is some piece of plain text, and not a button or a field.
-            plain = [control for control in look.controls if control.type in ("Text", "StatusBar", "Pane")]
-            if partly:
-                return evidence.text_is_there(wanted, plain)
-            return any(test(text, wanted) for text in evidence.texts(plain)) or (False if evidence.whole else None)
-        if verdict is None and partly and self._titled(subject, evidence):
-            return evidence.text_is_there(wanted)
-        return verdict
+    wanted = gist(sentence)
+    messages = (
+        c.name for c in evidence.look.controls if c.type in ("Text", "StatusBar") and c.id not in evidence.ignored
+    )
+    return len(wanted) > 1 and any(gist(message) == wanted and "?" not in message for message in messages)
