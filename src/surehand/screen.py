@@ -148,10 +148,10 @@ class Look:
         """The innermost control with the keyboard focus."""
         front = self.window.id if self.window else 0
         focused = [control for control in self.controls if "focused" in control.states]
-        # Qt calls the current tab and the current row focused too, wherever the keyboard is.
+        # Qt also calls the current tab and row focused, and LibreOffice the last button clicked in a toolbar.
         return max(
             reversed(focused),
-            key=lambda c: (c.window == front, c.layer, c.type not in ("TabItem", "ListItem", "DataItem", "TreeItem")),
+            key=lambda c: (c.window == front, c.layer, "editable" in c.states, c.type not in ("TabItem", "ListItem")),
             default=None,
         )
 

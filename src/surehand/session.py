@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
-from surehand.actions.move import Run, fingerprints
+from surehand.actions.move import Run, fingerprints, settled_look
 from surehand.actions.windows import find_window
 from surehand.decider import Decider
 from surehand.decider.embedded import EmbeddedDecider
@@ -76,9 +76,7 @@ class Session:
                     "There is no window to look at: none is active, or the active one is the terminal that Surehand "
                     "runs in. Name one with --window TITLE."
                 )
-            deadline = time.monotonic() + 2
-            while (look := self._desktop.look(own)).loading and time.monotonic() < deadline:
-                self._desktop.wait(0.2)
+            look = settled_look(self._desktop, own)
             with suppress(OSError):  # Without it, a later "Click [12]" stops and says so.
                 (self._desktop.scratch() / _LABELS).write_text(json.dumps(fingerprints(look)), encoding="utf-8")
             return look
@@ -120,14 +118,14 @@ class Session:
         if not self._settings.model:
             plan = Plan(steps=tuple(read_request(request)))
             return self.run_plan(plan, inputs, window=window, from_step=from_step, yes=yes, task=task)
-        from surehand.agents import Planner
+        from surehand.agents import Planner, build_model
 
         if from_step != 1 or not request.strip():
             raise UsageError("A planned request needs some words, and starts from what is on the screen, not from a step.")
-        planner = Planner(self._settings)
+        build_model(self._settings)
         with self._one_at_a_time:
             run = self._new_run(window, {name: str(value) for name, value in (inputs or {}).items()})
-            return self._carry_out(run, task, yes, lambda loop, emit: planner.carry_out(request, loop, emit))
+            return self._carry_out(run, task, yes, lambda loop, emit: Planner(self._settings, request, loop, emit).carry_out())
 
     def _starting_window(self, title: str | None) -> int | None:
         desktop, deadline = self._desktop, time.monotonic() + self._settings.step_timeout

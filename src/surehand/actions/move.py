@@ -1,6 +1,7 @@
 """A move is one piece of input with its own visible effect. An action is one or more moves."""
 
 import hashlib
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -52,6 +53,14 @@ class Run:
         """Go back to the last window that is still open."""
         self.earlier = [window for window in self.earlier if any(other.id == window for other in look.windows)]
         self.window = self.earlier.pop() if self.earlier else None
+
+
+def settled_look(desktop: Desktop, window: int) -> Look:
+    """A look for a person or a planner, who can wait a moment for a window that is loading."""
+    deadline = time.monotonic() + 2
+    while (look := desktop.look(window)).loading and time.monotonic() < deadline:
+        desktop.wait(0.1)
+    return look
 
 
 def fingerprints(look: Look) -> dict[str, str]:

@@ -197,10 +197,10 @@ def _models(settings: Settings) -> Iterator[Finding]:
     if not settings.model:
         yield Finding("Planner", True, "no model is set, so a request must be a list of steps")
         return
-    from surehand.agents import Planner
+    from surehand.agents import build_model
 
     try:
-        Planner(settings)
+        build_model(settings)
     except UsageError as problem:
         yield Finding("Planner", False, str(problem))
     else:

@@ -28,13 +28,13 @@ STATE_NAMES = {
 _BULLET = re.compile(r"[•◦▪■·]|\d+\.")
 
 
-def _tidy(text: str | None) -> str:
+def tidy(text: str | None) -> str:
     """Without the marks for embedded objects, icon fonts' characters, and padding."""
     return " ".join(re.sub("[\ufffc\ue000-\uf8ff\u200b\u200e\u200f]", " ", text or "").split())
 
 
 def _own_text(node: Node) -> str:
-    return _tidy(node.text) or _tidy(node.name)
+    return tidy(node.text) or tidy(node.name)
 
 
 def _texts(node: Node) -> list[Node]:
@@ -62,74 +62,20 @@ def content(node: Node) -> str:
                 lines.append([piece])
         return "\n".join(" ".join(map(_own_text, line)) for line in lines)
     if fields := [n for n in node.walk() if n is not node and n.type in ("Edit", "ComboBox", "Spinner")]:
-        return " ".join(_tidy(field.text) for field in fields)
+        return " ".join(tidy(field.text) for field in fields)
     inner = " ".join(dict.fromkeys(map(_own_text, _texts(node))))
     return _own_text(node) or inner or " ".join(filter(None, map(content, node.children)))
 
 
-def is_sheet(node: Node) -> bool:
-    return node.role == Role.TABLE and node.parent is not None and node.parent.role == Role.DOCUMENT_SPREADSHEET
-
-
 def _in_sheet(node: Node) -> bool:
-    return node.parent is not None and is_sheet(node.parent)
-
-
-def complete(bus: Bus, roots: list[Node]) -> None:
-    """Ask for what only some nodes need: a drop-down's choice, and the label of an unnamed field."""
-    batch = Batch(bus)
-    nodes = {node.ref: node for root in roots for node in root.walk()}
-    for node in nodes.values():
-        if node.type == "ComboBox" and not _tidy(node.text):
-            _ask_choice(batch, node)
-    batch.send()
-
-    def take_label(node: Node, relations: list[Any]) -> None:
-        labels = [nodes.get(tuple(ref)) for kind, refs in relations if kind == LABELLED_BY for ref in refs]
-        node.name = node.name or " ".join(content(label) for label in labels if label)
-
-    for node in nodes.values():
-        if node.type == "ComboBox" and not node.page:
-            # GTK and Qt name a drop-down after what is chosen in it.
-            inner = next((child.text for child in node.walk() if child.type == "Edit"), None)
-            node.text = inner if inner is not None else node.text or node.name
-            node.name = "" if node.name == node.text else node.name
-        if not _tidy(node.name) and node.type in {*FIELDS, *TOGGLES, "Button", "Table", "List", "Tree"}:
-            wrappers = [node]
-            while (outer := wrappers[-1].parent) and len(wrappers) < 3 and not node.page and outer.type is None:
-                if sum(n.type in FIELDS for n in outer.walk()) > 1 or node.type not in FIELDS:
-                    break
-                wrappers.append(outer)
-            for wrapper in wrappers:
-                batch.add(method(wrapper.ref, "Accessible.GetRelationSet"), partial(take_label, node))
-            if node.page:
-                batch.fill(node, "description", attribute(node.ref, "Accessible.Description"))
-    batch.send()
-
-
-def _ask_choice(batch: Batch, box: Node) -> None:
-    def take(ref: Ref) -> None:
-        if ref[1] != NULL_PATH:
-            batch.fill(box, "text", attribute(ref, "Accessible.Name"))
-
-    def ask(refs: list[Ref]) -> None:
-        for ref in refs[:1]:
-            batch.add(method(ref, "Selection.GetSelectedChild", "i", 0), take)
-
-    box.text = ""
-    if box.page and not box.states & State.EDITABLE:  # A browser keeps the choice in the box's list.
-        batch.add(method(box.ref, "Accessible.GetChildren"), ask)
-    elif box.page:
-        batch.fill(box, "text", method(box.ref, "Text.GetText", "ii", 0, -1))
-    else:
-        ask([box.ref])
+    return node.parent is not None and node.parent.is_sheet
 
 
 def controls_of(root: Node, window: int, layer: Layer, in_popup: Callable[[Box], bool]) -> list[Control]:
     """The controls of one window or pop-up, in reading order and without labels."""
     found: list[Control] = []
     spoken_for: set[Node] = set()
-    title = (_tidy(root.name),) if layer is Layer.DIALOG and _tidy(root.name) else ()
+    title = (tidy(root.name),) if layer is Layer.DIALOG and tidy(root.name) else ()
     stack = [(root, Control("", "", "", None, (), root.box, within=title, layer=layer, window=window))]
     while stack:
         node, place = stack.pop()
@@ -145,7 +91,7 @@ def controls_of(root: Node, window: int, layer: Layer, in_popup: Callable[[Box],
             found.append(control)
             place = replace(place, parent=control.id)
         group = node.role in NAMED_GROUPS or node.type in ("MenuItem", "TabItem", "Table", "List", "Pane")
-        if group and node.children and (name := _tidy(node.name)) and name not in place.within:
+        if group and node.children and (name := tidy(node.name)) and name not in place.within:
             place = replace(place, within=(*place.within, name))
         stack += [(child, place) for child in reversed(_in_reading_order(node))]
     return name_from_neighbours(found)
@@ -171,15 +117,15 @@ def _row(node: Node) -> str:
 
 
 def _control(node: Node, place: Control, spoken_for: set[Node]) -> Control | None:
-    kind, name, value, box = node.type, _tidy(node.name), None, node.box
+    kind, name, value, box = node.type, tidy(node.name), None, node.box
     if kind is None or (box.empty and not node.offscreen) or (not node.parent and node.role != Role.ALERT):
         return None
     if kind == "Text":
         name = _own_text(node)
         if not name or (node.page and node.children) or (node.role == Role.STATIC and _BULLET.fullmatch(name) and place.row):
             return None
-        if node.text and _tidy(node.name) not in ("", name):
-            name, value = _tidy(node.name), name
+        if node.text and tidy(node.name) not in ("", name):
+            name, value = tidy(node.name), name
     elif kind in _CAPTIONED or (kind == "TabItem" and node.page):
         pieces = [] if node.role == Role.MENU else _texts(node)
         name = name or " ".join(map(_own_text, pieces))
@@ -187,7 +133,7 @@ def _control(node: Node, place: Control, spoken_for: set[Node]) -> Control | Non
             return None
         if kind != "MenuItem" or not any(child.type == "MenuItem" for child in node.walk() if child is not node):
             spoken_for.update(n for n in node.walk() if n.type in ("Text", "Image"))
-            name = name or next((_tidy(n.name) for n in node.walk() if n.type == "Image" and n.name), "")
+            name = name or next((tidy(n.name) for n in node.walk() if n.type == "Image" and n.name), "")
     elif kind in _ITEMS:
         if _in_sheet(node):
             value = node.text or ""
@@ -204,15 +150,15 @@ def _control(node: Node, place: Control, spoken_for: set[Node]) -> Control | Non
         value = content(node)
         spoken_for.update(n for n in node.walk() if n.type == "Text")
     elif kind in ("ComboBox", "Slider", "ProgressBar"):
-        value = _tidy(node.text)
+        value = tidy(node.text)
         spoken_for.update(n for n in node.walk() if n.type in ("Text", "Button"))
     elif kind == "Image" and (not name or name.endswith("-symbolic")):
         return None
-    description = _tidy(node.description)
+    description = tidy(node.description)
     if not name and kind in _CAPTIONED:
         name = description
     if not name and kind in (*FIELDS, "Button") and not node.page:
-        name = next((_tidy(n.name) for n in node.ancestors() if n.name and _frames(n, node)), "")
+        name = next((tidy(n.name) for n in node.ancestors() if n.name and _frames(n, node)), "")
     states = _states(node, kind, value)
     if value is not None:
         value = "•" * len(value) if "password" in states else value[:MOST_TEXT]

@@ -144,6 +144,8 @@ class LinuxDesktop:
 
     def _points(self, control: Control) -> Iterator[tuple[int, int]]:
         box = control.box
+        if control.type == "ComboBox" and any(part.type == "Edit" for part in self._last.inside(control)):
+            yield box.right - 10, box.centre[1]  # Its arrow.
         parts = [part.box for part in self._last.inside(control) if part.type in _ACTIVE_PARTS and part.name != control.name]
         for across, down in ((0.5, 0.5), (0.2, 0.5), (0.8, 0.5), (0.5, 0.2), (0.5, 0.8)):
             x, y = int(box.x + box.width * across), int(box.y + box.height * down)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from surehand.desktop.linux import grids
 from surehand.desktop.linux.bus import DAEMON, NULL_PATH, REGISTRY, Bus, Call, Ref, Silent, attribute, method
-from surehand.desktop.linux.controls import STATE_NAMES, complete, content, controls_of, is_sheet, rows_of
+from surehand.desktop.linux.controls import STATE_NAMES, content, controls_of, rows_of
+from surehand.desktop.linux.details import complete
 from surehand.desktop.linux.roles import Role, State
 from surehand.desktop.linux.tree import MOST_ELEMENTS, Node, Placement, Walk
 from surehand.desktop.linux.x11 import Screen, Surface
@@ -40,6 +41,7 @@ class Reader:
         self._processes: dict[str, int] = {}
         self._gtk4: dict[str, bool] = {}
         self._nodes: dict[str, Node] = {}
+        self._vanished: set[Ref] = set()
         self.sources: list[str] = []
         """The bus names of the applications in the last look."""
         self.looked_at = 0.0
@@ -88,7 +90,9 @@ class Reader:
         controls = [c for node, window, layer in roots for c in controls_of(node, window, layer, in_popup)]
         controls.sort(key=lambda control: "offscreen" in control.states)
         controls = [replace(control, label=str(number)) for number, control in enumerate(controls, 1)]
-        return Look(front, tuple(controls), windows, loading=walk.loading or not complete_set, more=walk.more)
+        # Some elements stay listed for ever after their end; only a new one means that the window was changing.
+        torn, self._vanished = bool(walk.vanished - self._vanished), walk.vanished
+        return Look(front, tuple(controls), windows, loading=walk.loading or torn or not complete_set, more=walk.more)
 
     def _frames(self, members: list[Window]) -> list[_Frame]:
         bus = self._bus
@@ -133,7 +137,7 @@ class Reader:
 
     def read(self, control: Control) -> Value:
         old = self.node(control)
-        if is_sheet(old):
+        if old.is_sheet:
             return grids.sheet_rows(self._bus, old.ref)
         if control.type not in ("Table", "List", "Tree", "Document") or control.value is not None:
             return content(old) if "truncated" in control.states else control.text
@@ -142,7 +146,7 @@ class Reader:
         walk.read([node])
         if walk.more:
             raise SurehandError(f"The {control} has more than {MOST_ELEMENTS:,} elements, which is too many to read.")
-        if walk.loading:
+        if walk.loading or walk.vanished - self._vanished:
             raise NotReady(f"The {control} changed while it was read.")
         complete(self._bus, [node])
         return content(node) if control.type == "Document" else rows_of(node)

@@ -78,6 +78,10 @@ class Node:
             return "Text"
         return TYPES.get(self.role)
 
+    @property
+    def is_sheet(self) -> bool:
+        return self.role == Role.TABLE and self.parent is not None and self.parent.role == Role.DOCUMENT_SPREADSHEET
+
     def walk(self) -> Iterator["Node"]:
         stack = [self]
         while stack:
@@ -121,6 +125,7 @@ class Walk:
         self._bus, self._batch, self._screen, self._beyond, self._shown = bus, Batch(bus), screen, beyond, shown
         self._seen: set[Ref] = set()
         self._next: list[Node] = []
+        self.vanished: set[Ref] = set()
         self.loading = False
         self.more = False
 
@@ -130,7 +135,10 @@ class Walk:
         while level:
             level = self._present(level)
             for node in level:
-                self._batch.fill(node, "role", method(node.ref, "Accessible.GetRole"))
+                if node.parent and node.parent.is_sheet:
+                    node.role = Role.TABLE_CELL
+                else:
+                    self._batch.fill(node, "role", method(node.ref, "Accessible.GetRole"))
             self._batch.send()
             level = [node for node in level if node.role not in IGNORED]
             self._measure(level)
@@ -148,7 +156,7 @@ class Walk:
         for node, reply in zip(level, replies, strict=True):
             node.states = reply[0] | reply[1] << 32 if reply else State.DEFUNCT
             if node.states & State.DEFUNCT:
-                self.loading = True
+                self.vanished.add(node.ref)
             elif node.states & self._shown:
                 kept.append(node)
             elif node.states & State.VISIBLE and node.scrolls and (node.page or not node.floating):
@@ -233,7 +241,7 @@ class Walk:
 
 
 def _has_children(node: Node) -> bool:
-    if node.role in _WITHOUT_CHILDREN:
+    if node.role in _WITHOUT_CHILDREN or (node.parent and node.parent.is_sheet):
         return False
     if node.role == Role.MENU and not node.page and node.parent and node.parent.role == Role.MENU_BAR:
         # Only an open menu's items can show. GTK marks it as selected; other toolkits do not call it selectable.

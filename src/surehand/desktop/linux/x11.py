@@ -214,7 +214,7 @@ class Screen:
     def catch_up(self, number: int, seconds: float = 2) -> None:
         """Return once a window has taken in all the input so far: it answers a ping only after earlier events."""
         window, ping, token = self._resource(number), self.display.get_atom("_NET_WM_PING"), next(self._pings)
-        self.root.change_attributes(event_mask=X.SubstructureNotifyMask)
+        self.root.change_attributes(event_mask=X.SubstructureNotifyMask | X.StructureNotifyMask)  # GTK's; Qt's
         try:
             if ping not in list(self._property(window, "WM_PROTOCOLS")):
                 time.sleep(0.1)

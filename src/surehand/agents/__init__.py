@@ -1,0 +1,165 @@
+"""Planning with a model: the host agent picks applications and subtasks, and the app agent writes steps."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Literal, TypeVar
+
+from surehand.actions.move import fingerprints, settled_look
+from surehand.agents import briefing
+from surehand.agents.briefing import quoted
+from surehand.agents.model import ask, build_model
+from surehand.agents.replies import AppReply, HostReply, PlannedStep
+from surehand.errors import SurehandError, UsageError
+from surehand.events import Listener, Result, Thought
+from surehand.files import load_step
+from surehand.loop import Loop
+from surehand.loop.preflight import check_steps
+from surehand.plan import Step
+from surehand.screen import Window
+from surehand.settings import Settings
+
+__all__ = ["Planner", "build_model"]
+
+Reply = TypeVar("Reply", HostReply, AppReply)
+_MOST_STOPS = 4
+"""Stops in a row after which a subtask goes back to the host agent."""
+
+
+class _Over(Exception):
+    """The run cannot go on, whatever a planner might say."""
+
+    def __init__(self, result: Result) -> None:
+        self.result = result
+
+
+class Planner:
+    """One request, from the first look at the desktop to its result."""
+
+    def __init__(self, settings: Settings, request: str, loop: Loop, emit: Listener) -> None:
+        self._settings, self._request, self._loop, self._run, self._emit = settings, request, loop, loop.run, emit
+        self._history: list[str] = []
+        self._calls = 0
+        self._open_stop: Result | None = None
+        """The last stop, until a later plan has been verified. No agent can call a run finished over it."""
+
+    def carry_out(self) -> Result:
+        try:
+            result = self._host()
+        except _Over as over:
+            result = over.result
+        except SurehandError as problem:
+            result = replace(self._unfinished(str(problem)), error=str(problem))
+        return replace(result, planner_calls=self._calls)
+
+    def _host(self) -> Result:
+        while True:
+            windows = [window for window in self._run.desktop.windows() if not window.ours and window.owner is None]
+            reply = self._ask_host(windows)
+            if reply.status == "FAIL":
+                return self._unfinished(f"The planner gave up: {reply.comment or reply.thought}")
+            if reply.status == "FINISH":
+                if self._open_stop:
+                    return self._unfinished("The planner called it finished, but its last step was never verified.")
+                if (result := self._loop.conclude()).finished:
+                    return replace(result, comment=reply.comment or None)
+                self._open_stop = result
+                self._history.append(f"Not finished: {quoted((result.saw or {})['reason'])}")
+                continue
+            self._history.append(f"Subtask: {quoted(reply.subtask)}")
+            if reply.window is not None:
+                self._run.enter(windows[reply.window - 1].id)
+            elif not self._follow(self._steps([PlannedStep(instruction=f"Open {reply.open}")])).finished:
+                continue
+            self._app(reply.subtask or "")
+
+    def _ask_host(self, windows: list[Window]) -> HostReply:
+        def check(reply: HostReply) -> None:
+            if reply.status == "CONTINUE" and reply.open:
+                self._steps([PlannedStep(instruction=f"Open {reply.open}")])
+            elif reply.status == "CONTINUE" and not 1 <= (reply.window or 0) <= len(windows):
+                raise UsageError(f"There is no window {reply.window}.")
+
+        prompt = briefing.for_host(self._request, self._history, self._run, windows)
+        picture = briefing.png(self._run.desktop.picture(None)) if self._settings.vision and windows else None
+        return self._ask("host", HostReply, prompt, picture, check)
+
+    def _app(self, subtask: str) -> None:
+        stops = 0
+        while stops < _MOST_STOPS:
+            reply = self._ask_app(subtask)
+            if reply is None or reply.status == "APP_SELECTION":
+                why = reply.comment or reply.thought if reply else "Its window has closed."
+                self._history.append(f"The subtask was left unfinished: {quoted(why)}")
+                return
+            steps = self._steps(reply.steps)
+            if steps and not self._follow(steps).finished:
+                stops += 1
+                continue
+            stops = 0
+            outcomes = [ended.outcome for ended in self._loop.history[len(self._loop.history) - len(steps) :]]
+            # FINISH was said before the steps ran. If one was left out or went unseen, the agent looks once more.
+            if reply.status == "FINISH" and "skipped" not in outcomes and outcomes[-1:] != ["unconfirmed"]:
+                self._history.append(f"The subtask is done. {quoted(reply.comment) if reply.comment else ''}".strip())
+                return
+        self._history.append(f"The subtask was left unfinished after {_MOST_STOPS} stops in a row.")
+
+    def _ask_app(self, subtask: str) -> AppReply | None:
+        run, stop = self._run, self._open_stop
+
+        def check(reply: AppReply) -> None:
+            self._steps(reply.steps)
+            if stop and reply.status == "FINISH" and not reply.steps:
+                raise UsageError("The last plan stopped. If the subtask is done all the same, prove it with an Expect step.")
+
+        if run.window is None or not any(window.id == run.window for window in run.desktop.windows()):
+            return None
+        run.desktop.activate(run.window)
+        look = settled_look(run.desktop, run.window)
+        run.labels = fingerprints(look)
+        seen = {"stopped_at": stop.stopped_at, "saw": stop.saw} if stop else {}
+        prompt = briefing.for_app(self._request, subtask, self._history, run, look, seen)
+        picture = briefing.png(run.desktop.picture(run.window), look.visible) if self._settings.vision else None
+        return self._ask("app", AppReply, prompt, picture, check)
+
+    def _ask(
+        self,
+        role: Literal["host", "app"],
+        reply_type: type[Reply],
+        prompt: str,
+        picture: bytes | None,
+        check: Callable[[Reply], None],
+    ) -> Reply:
+        if self._calls >= self._settings.max_planner_calls:
+            raise _Over(self._unfinished(f"The request is not done after {self._calls} planner calls (max_planner_calls)."))
+        began = time.monotonic()
+        reply, calls = ask(self._settings, role, reply_type, prompt, picture, check, lambda: self._run.person.cancelled)
+        self._calls += calls
+        plan = reply.plan if isinstance(reply, HostReply) else []
+        self._emit(Thought(role, reply.observation, reply.thought, reply.status, plan, reply.comment, time.monotonic() - began))
+        return reply
+
+    def _steps(self, planned: list[PlannedStep]) -> list[Step]:
+        """A model's steps are read and checked as a person's are."""
+        first = len(self._loop.history) + 1
+        steps = [load_step(step.model_dump(exclude_defaults=True), number) for number, step in enumerate(planned, first)]
+        check_steps(steps, self._run.inputs | self._run.values, self._run.desktop, has_window=True)
+        return steps
+
+    def _follow(self, steps: list[Step]) -> Result:
+        before = len(self._loop.history)
+        result = self._loop.follow(steps)
+        for ended in self._loop.history[before:]:
+            text = f" with text {quoted(ended.step.text, 200)}" if ended.step.text and "\n" in ended.step.text else ""
+            note = f": {quoted(ended.note, 400)}" if ended.note else ""
+            self._history.append(f"  {ended.step.number}. {quoted(ended.step.instruction, 300)}{text} {ended.outcome}{note}")
+        if result.needs_confirmation or self._run.person.cancelled:
+            raise _Over(result)
+        self._open_stop = None if result.finished else result
+        return result
+
+    def _unfinished(self, reason: str) -> Result:
+        stop = self._open_stop
+        saw = dict(stop.saw or {}) if stop else {}
+        saw["reason"] = f"{reason} Its last stop: {saw['reason']}" if saw else reason
+        return replace(self._loop.result(saw=saw), stopped_at=stop and stop.stopped_at)

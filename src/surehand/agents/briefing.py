@@ -1,0 +1,83 @@
+"""What the agents are shown."""
+
+import io
+import json
+from collections.abc import Iterable, Mapping, Sequence
+
+from surehand.actions.move import Run
+from surehand.screen import Control, Layer, Look, Picture, Window
+from surehand.trace.marks import annotated
+
+_MOST_CONTROLS = 400
+_MOST_HISTORY = 60
+_LONGEST_VALUE = 3000
+_UNSAID = {"enabled", "checkable", "submenu", "editable"}
+
+
+def quoted(value: object, longest: int = _LONGEST_VALUE) -> str:
+    """Screen text as JSON, which can neither end its line nor close the <screen> element."""
+    text = json.dumps(value, ensure_ascii=False).replace("</", "<\\/")
+    return text if len(text) <= longest else f"{text[:longest]}… ({len(text) - longest} more characters)"
+
+
+def png(picture: Picture, controls: Iterable[Control] = ()) -> bytes:
+    data = io.BytesIO()
+    annotated(picture, controls).save(data, "PNG", compress_level=3)
+    return data.getvalue()
+
+
+def _screen(title: str, lines: Sequence[str]) -> str:
+    return f"{title}\n<screen>\n" + "\n".join(lines or ["none"]) + "\n</screen>"
+
+
+def _so_far(request: str, history: Sequence[str], run: Run) -> list[str]:
+    parts = [f"The request:\n{request}"]
+    if run.inputs:  # Their values may be secrets.
+        parts.append("Inputs that steps may use: " + ", ".join(f"{{{name}}}" for name in run.inputs))
+    if history:
+        cut = [f"({len(history) - _MOST_HISTORY} earlier lines are left out)"] * (len(history) > _MOST_HISTORY)
+        parts.append(_screen("What has happened:", [*cut, *history[-_MOST_HISTORY:]]))
+    if run.values:
+        parts.append(_screen("What was read:", [f"{{{name}}} = {quoted(v, 8000)}" for name, v in run.values.items()]))
+    return parts
+
+
+def for_host(request: str, history: Sequence[str], run: Run, windows: Sequence[Window]) -> str:
+    listed = [
+        f"{number}. {quoted(window.title)} ({quoted(window.application)})" + ", the current one" * (window.id == run.window)
+        for number, window in enumerate(windows, 1)
+    ]
+    installed = ", ".join(sorted(program.name for program in run.desktop.applications()))
+    return "\n\n".join([*_so_far(request, history, run), _screen("Open windows:", listed), f"Installed applications: {installed}"])
+
+
+def _line(control: Control) -> str:
+    value = "" if control.value is None else f" = {quoted(control.value)}"
+    said = [state for state in control.states if state not in _UNSAID]
+    said += ["in a pop-up"] * (control.layer is Layer.POPUP)
+    return f"[{control.label}] {control.type} {quoted(control.name, 300)}{value}" + f" ({', '.join(said)})" * bool(said)
+
+
+def _listing(look: Look) -> list[str]:
+    """A line for each control, and one for each row of a table."""
+    shown = [c for c in look.visible if not (c.type == "DataItem" and c.value == "" and "focused" not in c.states)]
+    kept = {control.id for control in sorted(shown, key=lambda control: -control.layer)[:_MOST_CONTROLS]}
+    lines: list[str] = []
+    row = ""
+    for control in (control for control in shown if control.id in kept):
+        if control.row and control.row == row:
+            lines[-1] += f" | {_line(control)}"
+        else:
+            lines.append(_line(control))
+        row = control.row
+    return lines + [f"({len(shown) - len(kept)} more controls are left out; steps can still name them)"] * (len(shown) > len(kept))
+
+
+def for_app(request: str, subtask: str, history: Sequence[str], run: Run, look: Look, stop: Mapping[str, object]) -> str:
+    title = f"The {'dialog' if look.window and look.window.dialog else 'window'} and its controls:"
+    below = ["(more is scrolled out of view)"] * look.more
+    parts = [*_so_far(request, history, run), f"Your subtask:\n{subtask}"]
+    if stop:
+        parts.append(_screen("The last plan stopped:", [f"{key}: {quoted(value)}" for key, value in stop.items()]))
+    parts.append(_screen(title, [f"Title: {quoted(look.window and look.window.title)}", *_listing(look), *below]))
+    return "\n\n".join(parts)

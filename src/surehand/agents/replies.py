@@ -1,0 +1,49 @@
+"""What the two agents answer."""
+
+from typing import Literal, Self
+
+from pydantic import BaseModel, Field, model_validator
+
+from surehand.plan import Checks
+
+
+class HostReply(BaseModel):
+    observation: str = Field(description="What the desktop and the history show, in a sentence or two")
+    thought: str = Field(description="Why this comes next, in a sentence")
+    plan: list[str] = Field([], description="The subtasks that are left, this one first")
+    status: Literal["CONTINUE", "FINISH", "FAIL"]
+    window: int | None = Field(None, description="The number of the open window for the subtask")
+    open: str | None = Field(None, description="What to open for the subtask, if no window serves")
+    subtask: str | None = None
+    comment: str = Field("", description="For the person")
+
+    @model_validator(mode="after")
+    def _names_the_next(self) -> Self:
+        if self.status == "CONTINUE" and (not self.subtask or (self.window is None) == (not self.open)):
+            raise ValueError("CONTINUE needs a subtask, and exactly one of window and open")
+        return self
+
+
+class PlannedStep(BaseModel, extra="forbid"):
+    instruction: str
+    text: str | None = Field(None, description="Only for Type: text with line breaks or quotes")
+    expected: str | None = None
+    check: Checks = Field((), description="All must hold")
+    timeout: float | None = Field(None, gt=0, le=600)
+    optional: bool = False
+    repeat: bool = False
+    irreversible: bool = False
+
+
+class AppReply(BaseModel):
+    observation: str = Field(description="What the window shows, and whether the last steps worked")
+    thought: str = Field(description="Why these steps, in a sentence")
+    steps: list[PlannedStep] = Field([], max_length=100)
+    status: Literal["CONTINUE", "FINISH", "APP_SELECTION"]
+    comment: str = ""
+
+    @model_validator(mode="after")
+    def _has_steps(self) -> Self:
+        if self.status != "FINISH" and bool(self.steps) != (self.status == "CONTINUE"):
+            raise ValueError("CONTINUE needs steps, and APP_SELECTION takes none")
+        return self

@@ -1,0 +1,88 @@
+"""What only some elements need asked: a drop-down's choice, and the label of an unnamed field."""
+
+from functools import partial
+from typing import Any
+
+from surehand.desktop.labels import FIELDS, TOGGLES
+from surehand.desktop.linux.bus import NULL_PATH, Bus, Ref, attribute, method
+from surehand.desktop.linux.controls import content, tidy
+from surehand.desktop.linux.roles import LABELLED_BY, Role, State
+from surehand.desktop.linux.tree import Batch, Node
+
+_MAY_BE_LABELLED = {*FIELDS, *TOGGLES, "Button", "Table", "List", "Tree"}
+
+
+def complete(bus: Bus, roots: list[Node]) -> None:
+    batch = Batch(bus)
+    nodes = {node.ref: node for root in roots for node in root.walk()}
+    stand_ins: dict[Node, Ref] = {}
+    for node in nodes.values():
+        if node.type == "ComboBox" and not tidy(node.text):
+            _ask_choice(batch, node, node.ref)
+        elif node.role == Role.FILLER and [child.role for child in node.children][-1:] == [Role.TOGGLE_BUTTON]:
+            _ask_for_hidden_drop_down(batch, node, stand_ins)
+    batch.send()
+
+    def take_label(node: Node, relations: list[Any]) -> None:
+        labels = [nodes.get(tuple(ref)) for kind, refs in relations if kind == LABELLED_BY for ref in refs]
+        node.name = tidy(node.name) or " ".join(content(label) for label in labels if label)
+
+    for node in nodes.values():
+        if node.type == "ComboBox" and not node.page:
+            # GTK and Qt name a drop-down after what is chosen in it.
+            inner = next((child.text for child in node.walk() if child.type == "Edit"), None)
+            node.text = inner if inner is not None else node.text or node.name
+            node.name = "" if node.name == node.text else node.name
+        if not tidy(node.name) and node.type in _MAY_BE_LABELLED:
+            for ref in (stand_ins.get(node, node.ref), *(wrapper.ref for wrapper in _wrappers(node))):
+                batch.add(method(ref, "Accessible.GetRelationSet"), partial(take_label, node))
+            if node.page:
+                batch.fill(node, "description", attribute(node.ref, "Accessible.Description"))
+    batch.send()
+
+
+def _wrappers(field: Node) -> list[Node]:
+    """The two containers around a field, as long as it is the only one in them: its label may point at those."""
+    found = []
+    for outer in list(field.ancestors())[:2] if field.type in FIELDS and not field.page else ():
+        if outer.type or sum(node.type in FIELDS for node in outer.walk()) > 1:
+            break
+        found.append(outer)
+    return found
+
+
+def _ask_choice(batch: Batch, box: Node, holder: Ref) -> None:
+    def take(ref: Ref) -> None:
+        if ref[1] != NULL_PATH:
+            batch.fill(box, "text", attribute(ref, "Accessible.Name"))
+
+    def ask(refs: list[Ref]) -> None:
+        for ref in refs[:1]:
+            batch.add(method(ref, "Selection.GetSelectedChild", "i", 0), take)
+
+    box.text = ""
+    if not box.page:
+        ask([holder])
+    elif box.states & State.EDITABLE:
+        batch.fill(box, "text", method(holder, "Text.GetText", "ii", 0, -1))
+    else:  # A browser keeps the choice in the box's list.
+        batch.add(method(holder, "Accessible.GetChildren"), ask)
+
+
+def _ask_for_hidden_drop_down(batch: Batch, box: Node, stand_ins: dict[Node, Ref]) -> None:
+    """LibreOffice draws a drop-down as a button, and keeps its name and choice in a hidden one beside it."""
+
+    def take_role(ref: Ref, role: int) -> None:
+        if role == Role.COMBO_BOX:
+            box.role, stand_ins[box] = Role.COMBO_BOX, ref
+            for slot in ("name", "description"):
+                batch.fill(box, slot, attribute(ref, f"Accessible.{slot.title()}"))
+            _ask_choice(batch, box, ref)
+
+    def take_children(refs: list[Ref]) -> None:
+        shown = {child.ref for child in box.children}
+        for name, path in refs if len(refs) <= 3 else ():
+            if (name, path) not in shown:
+                batch.add(method((name, path), "Accessible.GetRole"), partial(take_role, (name, path)))
+
+    batch.add(method(box.ref, "Accessible.GetChildren"), take_children)
