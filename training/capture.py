@@ -52,7 +52,8 @@ TOURS = {
     ),
     "booking": (
         "chromium {site}/booking.html",
-        "=form; click Search trains; =trains; click Accept all cookies; =accepted; click the first Book button; =booked",
+        "=form; click Search trains; =trains; click Accept all cookies; =accepted; "
+        "click the first Book button; =booked",
     ),
     "library": (
         "chromium {site}/library.html",

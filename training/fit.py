@@ -13,13 +13,18 @@ from surehand.decider.results import judge
 from surehand.naming import matches
 
 WEIGHTS = FOLDER.parent / "src/surehand/decider/weights.json"
-HELD_OUT = ("featherpad", "writer", "mail")
+GROUPS = {
+    "fitted": ("mousepad", "galculator", "thunar", "calc", "shop", "staff"),
+    "development": ("featherpad", "writer", "mail"),
+    "fresh": ("booking", "library"),
+}
+"""The weights come from the first. The wording rules were also corrected against the second."""
 RIDGE = 0.3
 THRESHOLD = 0.9
 
 
-def examples(held_out: bool) -> list[Instruction]:
-    written = [example for example in instructions() if example.scene.startswith(HELD_OUT) == held_out]
+def examples(group: str) -> list[Instruction]:
+    written = [example for example in instructions() if example.scene.startswith(GROUPS[group])]
     return written + [negative for example in written for negative in spoiled(example)]
 
 
@@ -48,8 +53,8 @@ def fit_choice(inexact: list[Instruction]) -> dict[str, float]:
 
 
 def fit() -> Weights:
-    found = [(e, matches(e.question.target or "", e.question.candidates, e.question.look)) for e in examples(False)]
-    verdicts = [(judge(text, look), truth) for group in ("tuned", "fresh") for text, look, truth in sentences(group)]
+    found = [(e, matches(e.question.target or "", e.question.candidates, e.question.look)) for e in examples("fitted")]
+    verdicts = [(judge(text, evidence), truth) for text, evidence, truth in sentences("fresh")]
     return Weights(
         exact=smoothed([named[0].label == example.answer for example, named in found if len(named) == 1]),
         met=smoothed([truth for verdict, truth in verdicts if verdict is True]),
@@ -64,10 +69,10 @@ def best(decision: Decision) -> tuple[str, float]:
     return max(controls, key=lambda entry: entry[1], default=("", 0))
 
 
-def report_choice(held_out: bool) -> None:
+def report_choice(group: str) -> None:
     decider = EmbeddedDecider()
-    answers = [(example, *best(decider.decide(example.question))) for example in examples(held_out)]
-    print(f"\n{'Held out' if held_out else 'Fitted'}: kind, instructions, acted, acted rightly, ranked first")
+    answers = [(example, *best(decider.decide(example.question))) for example in examples(group)]
+    print(f"\nControls, {group}: kind, instructions, acted, acted rightly, ranked first")
     for kind in dict.fromkeys(example.kind for example, _, _ in answers):
         rows = [(label == e.answer, share >= THRESHOLD) for e, label, share in answers if e.kind == kind]
         right, acted = np.array(rows).T
@@ -88,7 +93,7 @@ def report_results(group: str) -> None:
 
 if __name__ == "__main__":
     WEIGHTS.write_text(fit().model_dump_json(indent=2) + "\n")
-    report_choice(held_out=False)
-    report_choice(held_out=True)
+    for group in GROUPS:
+        report_choice(group)
     report_results("tuned")
     report_results("fresh")

@@ -10,7 +10,10 @@ from surehand.plan import Check
 from surehand.screen import Control, Layer, Look, Window
 
 Verdict = bool | None
-_DENIAL = r"(?:\bnot|\bno|\bnever|n['’]t|\bcannot|\bfailed to|\bunable to)\s+(?:(?:be|been|yet|successfully)\s+)*"
+_DENIAL = (
+    r"(?:\bnot|\bnever|n['’]t|\bcannot|\bfailed to|\bunable to|\bno"
+    r"|\b(?:no(?: \w+){1,2}|nothing) (?:is|are|was|were|has|have))\s+(?:(?:be|been|yet|successfully)\s+)*"
+)
 _CAPTIONED = ("Button", "MenuItem", "TabItem", "Hyperlink", "CheckBox", "RadioButton")
 _SELECTABLE = ("TabItem", "ListItem", "DataItem", "TreeItem")
 _INLINE = {"Text", "Hyperlink", "DataItem"}
@@ -147,7 +150,8 @@ class Evidence:
         if any(states_it(text, wanted) for text in self.texts(controls)):
             old = [c for c in controls if has_words(c.name, wanted) and self.is_old_caption(c)]
             return any(states_it(text, wanted) for text in self.texts(c for c in controls if c not in old)) or None
-        if any("truncated" in control.states and control.value for control in controls):
+        denied = any(has_words(text, wanted) for text in self.texts(controls))
+        if denied or any("truncated" in control.states and control.value for control in controls):
             return None
         return self._missing(lambda earlier: earlier.text_is_there(wanted))
 
@@ -183,24 +187,37 @@ class Evidence:
             return test("\n".join(filter(None, texts)), wanted) if complete and self.whole else None
         if any(states_it(text, wanted) for text in texts):
             return True
-        return self._missing(lambda earlier: earlier.text_is_there(wanted)) if complete else None
+        if not complete or any(has_words(text, wanted) for text in texts):
+            return None
+        return self._missing(lambda earlier: earlier.text_is_there(wanted))
 
     def has_state(self, subject: str, state: str) -> Verdict:
         """None for a control that cannot have the state, or does not tell."""
         found = self.named(subject)
         if state in ("enabled", "disabled"):
-            literal = re.search(r"\bbutton$", subject, re.I) is not None
-            usable = _agreed(None if control.id in self.ignored else _enabled(control, literal) for control in found)
+            literal = re.search(r"\b(?:button|item|command)$", subject, re.I) is not None
+            usable = _agreed(self._enabled(control, literal) for control in found)
             return usable if state == "enabled" else negate(usable)
         if state in ("unchecked", "collapsed"):
             mixed = any("mixed" in control.states for control in found)
             return None if mixed else negate(self.has_state(subject, "checked" if state == "unchecked" else "expanded"))
         return _agreed(verdict for control in found if (verdict := self._has(control, state)) is not None)
 
+    def _enabled(self, control: Control, literal: bool) -> Verdict:
+        """People say "enabled" for "ticked" as often as for "can be clicked", and a menu item may hide its tick."""
+        if "disabled" in control.states:
+            return False
+        old = self.earlier.look.again(control)
+        if literal or "checked" in control.states or (old and "disabled" in old.states):
+            return control.id not in self.ignored or None
+        return (
+            None if "checkable" in control.states or control.type == "MenuItem" or control.id in self.ignored else True
+        )
+
     def _has(self, control: Control, state: str) -> Verdict:
         states = set(control.states)
         if state == "focused":
-            return "focused" in states
+            return None if control.type == "HeaderItem" else "focused" in states  # A column may share a field's name.
         if state == "expanded":
             return "expanded" in states if states & {"expanded", "collapsed"} else None
         if states & {"checkable", "checked"}:
@@ -232,14 +249,6 @@ def _area(control: Control) -> int:
 
 def _front(look: Look) -> int | None:
     return look.window.id if look.window else None
-
-
-def _enabled(control: Control, literal: bool) -> Verdict:
-    """Of a check box, people say "enabled" for "ticked" as often as for "can be clicked"."""
-    usable = "disabled" not in control.states
-    if "checkable" in control.states and usable and not literal:
-        return "checked" in control.states or None
-    return usable
 
 
 def evaluate(checks: Iterable[Check], evidence: Evidence) -> Verdict:

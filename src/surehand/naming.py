@@ -27,7 +27,7 @@ def _is_editor(control: Control) -> bool:
 KINDS: dict[str, _Test] = {
     noun: test
     for nouns, test in (
-        ("button|push button|toggle button|key", _types("Button")),
+        ("button|push button|toolbar button|toggle button|key", _types("Button")),
         ("icon", _types("Button", "Image", *_ITEMS)),
         ("image|picture", _types("Image")),
         ("link|hyperlink", _types("Hyperlink")),
@@ -63,9 +63,10 @@ _ALWAYS_KINDS = ("button", "checkbox", "field", "menu", "dropdown", "drop-down")
 _NEVER_COMMANDS = ("display", "document", "editor", "text area", "text field", "status bar", "progress bar")
 
 
-def is_kind(noun: str) -> bool:
+def is_kind(noun: str, description: str) -> bool:
     """With a capital it is mostly a part of a name: "Delete Item" is not the item called Delete."""
-    return noun in KINDS or noun.lower() in _ALWAYS_KINDS
+    definite = noun in ("Tab", "Link") and description.lower().startswith("the ")
+    return noun in KINDS or noun.lower() in _ALWAYS_KINDS or definite
 
 
 @lru_cache(maxsize=8192)
@@ -101,7 +102,7 @@ def _readings(text: str) -> Iterator[tuple[str, _Test | None]]:
     yield bare, None
     for split in reversed(list(re.finditer(r"\s+", bare))):
         before, after = bare[: split.start()], bare[split.end() :]
-        if is_kind(after):
+        if is_kind(after, text):
             yield before, KINDS[after.lower()]
         # "Icon View" and "Switch user" are names, and no View button or User switch.
         introduced = re.match(rf"(?:named|called|labell?ed|titled)\s|{QUOTE}|\S*[\d.]", after)
@@ -261,9 +262,9 @@ def _spaced(text: str) -> str:
 
 
 def _with_whole_numbers(part: str) -> str:
-    """4 is not in 42, 4.5 or -4."""
-    before = r"(?<!\d)(?<!\d[.,])(?<!^[-.])(?<![\s$€£(=][-.])" if part[:1].isdigit() else ""
-    after = r"(?![.,]?\d)" if part[-1:].isdigit() else ""
+    """4 is not in 42, 4.5, 4:30 or -4."""
+    before = r"(?<!\d)(?<!\d[.,:])(?<!^[-.])(?<![\s$€£(=][-.])" if part[:1].isdigit() else ""
+    after = r"(?![.,:]?\d)" if part[-1:].isdigit() else ""
     return before + re.escape(part) + after
 
 

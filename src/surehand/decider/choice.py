@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from surehand.decider.embedding import Embedder
 from surehand.decider.fits import Fit, fits, only_fit
 from surehand.decider.protocol import NONE, Question
-from surehand.naming import KINDS, PASSIVE, normal
-from surehand.quoting import unquoted
+from surehand.decider.wording import words
+from surehand.naming import KINDS, PASSIVE
+from surehand.screen import Layer
 
 Features = dict[str, float]
 SHORTLIST = 6
@@ -21,8 +22,7 @@ def features(question: Question, embedder: Embedder) -> dict[str, Features]:
     found = fits(question, embedder.is_word)
     only = only_fit(found, question)
     shortlist = sorted(found, key=lambda fit: fit is not only)[:SHORTLIST]
-    top = max((control.layer for control in question.candidates), default=0)
-    target = normal(unquoted(question.target or ""))
+    top = max((control.layer for control in question.candidates if control.layer >= Layer.DIALOG), default=0)
 
     def describe(fit: Fit) -> Features:
         control, way = fit.control, fit.reading
@@ -33,7 +33,7 @@ def features(question: Question, embedder: Embedder) -> dict[str, Features]:
             "unexplained": fit.unexplained,
             "unasked": fit.unasked,
             "likeness": fit.likeness,
-            "meaning": embedder.similarity(target, normal(fit.name)),
+            "meaning": embedder.similarity(" ".join(fit.said), " ".join(words(fit.name))),
             "typo": fit.typo,
             "reworded": bool(way.verb or way.object),
             "kind": way.noun in KINDS and KINDS[way.noun](control),

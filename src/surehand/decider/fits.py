@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from rapidfuzz import fuzz
 
 from surehand.decider.protocol import Question
-from surehand.decider.wording import OBJECTS, Reading, Words, corrected, other_names, readings, words
+from surehand.decider.wording import Reading, Words, corrected, other_names, readings, words
 from surehand.naming import KINDS, PASSIVE, foremost
 from surehand.screen import Control, Layer
 
@@ -17,6 +17,7 @@ _CONTENT = ("ListItem", "DataItem", "TreeItem", "Text")
 _PRESSABLE = ("Button", "Hyperlink", "MenuItem", "TabItem")
 _JOINTS = frozenset(("in", "on", "of", "for", "under", "from", "row", "section", "group", "dialog", "menu"))
 _FIELD_HEADS = frozenset(("address", "number", "name", "line", "text", "box", "field", "bar", "here"))
+_IMPLIED = ((), ("changes",), ("file",), ("form",), ("message",), ("now",))
 _ANY_FIELD = re.compile(r"(?:(?:main|only|text|input|edit|editing|entry) )+(?:field|box|area|input|editor)")
 _SENTENCE = frozenset(("i", "me", "to", "on", "with"))
 _DENIALS = re.compile(r"no|not|never|without|except|only|out|off|stop|hide|block|decline|reject|un.+|dis.+|.*\d.*")
@@ -29,6 +30,8 @@ class Fit:
     control: Control
     name: str
     reading: Reading
+    said: Words
+    """The reading's words, with their typos corrected, and in a sound fit without the place."""
     likeness: float
     """Letter by letter, from 0 to 1."""
     unexplained: float
@@ -46,7 +49,9 @@ def fits(question: Question, is_word: Callable[[str], bool]) -> list[Fit]:
     ways = readings(question.target or "")
     if any(_ANY_FIELD.fullmatch(" ".join(way.words)) and not way.quoted for way in ways[:1]):
         fields = [c for c in question.candidates if "editable" in c.states and c.type != "DataItem"]
-        return [Fit(control, " ".join(ways[0].words), ways[0], 1, 0, 0, sound=True) for control in fields]
+        return [
+            Fit(control, " ".join(ways[0].words), ways[0], ways[0].words, 1, 0, 0, sound=True) for control in fields
+        ]
     found = []
     for control in _near(question, ways):
         place = _place(control, question)
@@ -113,8 +118,9 @@ def _fit(
         and (shared == named or (may_omit and _goes_without_saying(shared, named, way, control, question.action)))
     )
     return Fit(
-        control, name, way, likeness, len(left) / len(said), 1 - min(len(shared) / len(named), 1), sound,
-        typo=spelt != said, placed=placed,
+        control, name, way, shared if sound else spelt, likeness,
+        unexplained=len(left) / len(said), unasked=1 - min(len(shared) / len(named), 1),
+        sound=sound, typo=spelt != said, placed=placed,
     )  # fmt: skip
 
 
@@ -150,10 +156,13 @@ def _goes_without_saying(shared: Words, named: Words, way: Reading, control: Con
     if named != (*before, *shared, *after):
         return False
     if control.type in _FIELDS:
-        return before in ((), ("enter",), ("type",)) and (_FIELD_HEADS.issuperset(after) or shared == ("search",))
+        return before in ((), ("enter",), ("type",), ("full",)) and (
+            _FIELD_HEADS.issuperset(after) or shared == ("search",)
+        )
     if control.type not in _PRESSABLE or way.object:
         return False
-    return before in ((), ("go",), ("go", "to")) and len(after) < 2 and (OBJECTS | {"now"}).issuperset(after)
+    implied = after in _IMPLIED or (after == ("page",) and shared in (("next",), ("previous",)))
+    return before in ((), ("go",), ("go", "to")) and implied
 
 
 def only_fit(found: list[Fit], question: Question) -> Fit | None:

@@ -22,21 +22,23 @@ def there(claim: Claim, evidence: Evidence) -> Verdict:
     for pattern, rule in _SUBJECTS:
         if found := re.fullmatch(pattern, bare, re.I):
             return rule(replace(claim, subject=next(filter(None, found.groups()), "")), evidence)
-    return _opened(replace(claim, subject=bare), evidence) if _says_open(claim) else _control(claim, evidence)
+    if _says_open(claim) or (bare.endswith(" page") and not claim.denial):
+        return _opened(replace(claim, subject=bare), evidence)
+    return _control(claim, evidence)
 
 
 def _says_open(claim: Claim) -> bool:
-    return (claim.how or claim.denial).startswith(("open", "running", "launched", "load", "close"))
+    return (claim.how or claim.denial).startswith(("open", "running", "launch", "start", "load", "close"))
 
 
 def _window(claim: Claim, evidence: Evidence) -> Verdict:
     look, earlier = evidence.look, evidence.earlier
     ids, old = {window.id for window in look.windows}, earlier.look.window
-    if not claim.subject:
-        return old.id in ids if old else None
+    closed = old is not None and main_window(earlier.look.windows, old).id not in ids
+    if not claim.subject:  # If only a dialog has closed, either may be meant.
+        return False if closed else (old is not None and old.id in ids) or None
     found = evidence.window_is_there(claim.name)
     if found is False and claim.denial and look.window and not re.fullmatch(QUOTE, claim.subject):
-        closed = old and main_window(earlier.look.windows, old).id not in ids
         return False if closed or earlier.windows(claim.name) else None
     return found
 
@@ -56,9 +58,8 @@ def _dialog(claim: Claim, evidence: Evidence) -> Verdict:
     # A page's dialog need not say that it is one, and then there seems to be none while it is still open.
     if found is False and claim.ceased and evidence.on_page and not evidence.earlier.in_dialog:
         name = claim.sentence.meant(claim.subject)
-        return (
-            None if not name or any(has_words(c.name, name) for c in evidence.look.visible) or name.islower() else False
-        )
+        if not name or name.islower() or any(has_words(control.name, name) for control in evidence.look.visible):
+            return None
     return found
 
 
@@ -89,11 +90,8 @@ def _menu(claim: Claim, evidence: Evidence) -> Verdict:
     openers = evidence.named(f"{claim.name} menu") or evidence.named(claim.name)
     if any({"expanded", "collapsed"} & set(opener.states) for opener in openers):
         return any("expanded" in opener.states for opener in openers)
-    return (
-        None
-        if items or any(opener.layer is Layer.PAGE for opener in openers) or (evidence.on_page and not openers)
-        else False
-    )
+    in_page = any(opener.layer is Layer.PAGE for opener in openers) or (evidence.on_page and not openers)
+    return None if items or in_page else False
 
 
 def _text(claim: Claim, evidence: Evidence) -> Verdict:
@@ -132,21 +130,37 @@ def _opened(claim: Claim, evidence: Evidence) -> Verdict:
 
 def _control(claim: Claim, evidence: Evidence) -> Verdict:
     found = [control for control in evidence.named(claim.name) if control.id not in evidence.ignored]
-    bare = re.sub(rf"^{THE}", "", claim.subject, flags=re.I).lower()
     if found and not claim.denial:
-        # "A message appears" is not met by any old text, nor "Settings appears" by the button that opens them.
-        if bare in KINDS and evidence.acted:
-            return any(map(evidence.is_new, found)) or None
-        says_kind = any(bare.endswith(f" {noun}") for noun in KINDS)
-        return says_kind or not all(map(evidence.is_old_caption, found)) or None
+        return _is_proof(found, claim, evidence) or None
     verdict = evidence.control_is_there(claim.name)
-    if verdict is False and not evidence.earlier.named(claim.name):
-        if not claim.denial:
-            return True if evidence.look.window in evidence.windows(claim.name) else None
-        # "The banner" may not be that control's name. A quoted text or a file's name is, if it stands nowhere else.
-        literal = re.search(rf"{QUOTE}|\S+\.\w+", claim.subject)
-        return False if literal and evidence.text_is_there(claim.sentence.meant(literal[0])) is False else None
-    return verdict
+    if verdict is not False or evidence.earlier.named(claim.name):
+        return verdict
+    if not claim.denial:
+        return evidence.look.window in evidence.windows(claim.name) or None
+    # "The banner" may not be that control's name. A quoted text or a file's name is, if it stands nowhere else.
+    if literal := re.search(rf"{QUOTE}|\S+\.\w+|(?<=row for )[A-Z\d].*", claim.subject):
+        return False if evidence.text_is_there(claim.sentence.meant(literal[0])) is False else None
+    if evidence.earlier.text_is_there(claim.name):  # A question that named it may have hidden it.
+        return False if evidence.text_is_there(claim.name) is False else None
+    if topic := re.fullmatch(rf"{THE}(\w{{4,}}?)s? (?:banner|notice|message|warning)", claim.subject, re.I):
+        was, still = (
+            any(topic[1].lower() in c.name.lower() for c in e.look.controls) for e in (evidence.earlier, evidence)
+        )
+        return False if was and not still else None
+    return None
+
+
+def _is_proof(found: list[Control], claim: Claim, evidence: Evidence) -> bool:
+    """Whether these controls are the thing that is to be seen, and not only the way to it."""
+    bare = re.sub(rf"^{THE}", "", claim.subject, flags=re.I).lower()
+    if bare in KINDS:  # "A message appears" is not met by any old text.
+        return not evidence.acted or any(map(evidence.is_new, found))
+    if claim.how in ("shown", "showing", "displayed") and all(control.type == "TabItem" for control in found):
+        return evidence.has_state(claim.name, "selected") is True
+    if any(bare.endswith(f" {noun}") for noun in KINDS):
+        return True
+    # "Line numbers are shown" is not met by the menu item that shows them.
+    return any(c.type not in ("MenuItem", "CheckBox") and not evidence.is_old_caption(c) for c in found)
 
 
 _TITLED = r"(?: (?:titled|called|named|for) (.+))?"
@@ -155,7 +169,7 @@ _SUBJECTS: tuple[tuple[str, Callable[[Claim, Evidence], Verdict]], ...] = (
     (rf"(?:(.+?) )??(?<!dialog )window{_TITLED}", _window),
     (rf"(?:modal |new )?(?:(.+?) )??{WINDOW}(?: window)?{_TITLED}", _dialog),
     (r"(?:(?:context|pop-?up) |(.+?) )?(?:sub)?menu", _menu),
-    (rf"(?:{MESSAGE} (?:saying )?)?({QUOTE})(?: {MESSAGE})?", _text),
+    (rf"(?:(?:typed |new )?{MESSAGE} (?:saying )?)?({QUOTE})(?: {MESSAGE})?", _text),
     (r"errors?(?: messages?)?", _error),
 )
 """The kinds of subject. Each pattern's group is the subject's own name, if it has one."""

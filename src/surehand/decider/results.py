@@ -31,19 +31,21 @@ _PARTS = {
     " DOES": r"(?: (?:does |do |should )?(?P<denial>not|no longer))?(?: now| still| should| will| to)?",
     "SHOWN": _SHOWN,
     "GONE": "closed|gone|hidden|dismissed|absent|removed|deleted",
-    "APPEARS": "open(?:s|ed)?|appear(?:s|ed)?|shows? up|exists?|load(?:s|ed)",
+    "APPEARS": "open(?:s|ed)?|appear(?:s|ed)?|shows? up|exists?|load(?:s|ed)|start(?:s|ed)|launche[sd]",
     "CLOSES": "close[sd]?|disappear(?:s|ed)?|go(?:es)? away|gone",
+    "COUNT": r"\d{1,9}|one|two|three|four|five|six|seven|eight|nine|ten",
     "STATE": "|".join(values.STATES),
     "HOLDS": r"(?:contain|include|show|display|say|ask|read|list|mention|hold|equal)s?|(?:start|begin|end)s? with"
     r"|ha(?:s|ve)(?: the value)?|is (?:show|display)ing",
     "VALUES": r"(?:(?:the|an?) (?:text|value|words?|message|number|name|line|heading|file|item|entry) )?"
     rf"(?P<values>{_VALUE}(?:(?:, |,? and ){_VALUE})*)",
     "WORDS": r"(?P<words>[^\x02]+?)",
-    "NAME": r"(?P<words>(?-i:[A-Z])[^\x02]*|\S+[.@]\w+)",
+    "NAME": r"(?P<words>(?-i:[A-Z\d])[^\x02]*|\S+[.@]\w+)",
     " THERE": r"(?: again| on (?:the )?(?:page|screen))?",
     "THE ": THE,
 }
 _FORMS: tuple[tuple[str, Rule], ...] = (
+    (r"there (?:is|are) (?P<words>COUNT) (?:rows?|items?|entries) in SUBJECT", values.rows),
     (r"there (?:is|are)(?: (?P<denial>no(?: longer)?))? SUBJECT THERE", presence.there),
     (r"(?:i|you|we) (?:can |should )?see SUBJECT THERE", presence.there),
     (r"(?P<denial>no) SUBJECT (?:IS (?:SHOWN)|appears?) THERE", presence.there),
@@ -57,9 +59,10 @@ _FORMS: tuple[tuple[str, Rule], ...] = (
     (r"SUBJECT DOES ha(?:s|ve) (?:the )?(?:keyboard )?(?P<how>focus)", values.state),
     (r"SUBJECT IS NOT (?P<how>empty|blank|cleared)", values.holds),
     (r"SUBJECT (?:ha(?:s|ve) NOT changed|changes)", values.changed),
-    (r"SUBJECT (?:has|contains|shows|lists) (?P<values>\d+) (?:rows?|items?|entries)", values.rows),
+    (r"SUBJECT(?: now| still)? (?:has|contains|shows|lists) (?P<words>COUNT) (?:rows?|items?|entries)", values.rows),
     (r"SUBJECT DOES (?P<how>HOLDS):? VALUES", values.holds),
     (r"SUBJECT IS NOT (?:(?P<how>set to|equal to|titled|exactly) )?VALUES", values.holds),
+    (r"SUBJECT (?:changes to|has changed to|becomes|goes back to|returns to) VALUES", values.holds),
     (r"VALUES IS NOT (?P<how>selected|chosen) in SUBJECT", values.chosen),
     (r"VALUES (?:IS NOT(?: (?:SHOWN))?|appears?) (?P<how>in|on) SUBJECT", values.holds),
     (r"(?:VALUES|WORDS) (?:IS|has) (?P<denial>GONE|disappeared) (?P<how>from) SUBJECT", values.holds),
@@ -141,4 +144,4 @@ def _is_announced(sentence: str, evidence: Evidence) -> bool:
     messages = (
         c.name for c in evidence.look.controls if c.type in ("Text", "StatusBar") and c.id not in evidence.ignored
     )
-    return len(wanted) > 1 and any(gist(message) == wanted and "?" not in message for message in messages)
+    return len(wanted) > 1 and any(gist(message) == wanted and not message.endswith(("?", ":")) for message in messages)

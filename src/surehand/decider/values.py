@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from surehand.checks import Evidence, Verdict, equal, includes, negate, same_name, states_it
 from surehand.decider.claims import MESSAGE, THE, WINDOW, Claim
+from surehand.decider.wording import words
 from surehand.quoting import QUOTE
 from surehand.screen import Layer
 
@@ -29,6 +30,7 @@ _TITLE = rf"{THE}(?:(?:(?:window|dialog|page)(?:['’]s)? )?title(?: ?bar)?|titl
 _STAND_INS = (
     (rf"{THE}(?:(?:\w+(?:['’]s)? )?(?:display|readout)|result|answer|calculator)", "the display"),
     (rf"{THE}(?:(?:document|editor)(?:['’]s)? )?(?:text|contents?)", "the document"),
+    (rf"{THE}url", "the address bar"),
 )
 """What else people call the controls that have no name."""
 _NUMBER = re.compile(r"([$€£]?) ?(-?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d{1,2})?)")
@@ -68,7 +70,7 @@ def holds(claim: Claim, evidence: Evidence) -> Verdict:
     verdict = _holds(claim, evidence, wanted, test)
     # Unquoted words may be a description ("the old text"), so not finding them shows nothing.
     literal = re.fullmatch(rf"|{QUOTE}|[^a-z]*\d[^a-z]*|\S+\.\w+", claim.value)
-    if verdict is False and not literal and not _holds(claim, evidence.earlier, wanted, test):
+    if verdict is False and not literal and not evidence.earlier.text_is_there(wanted):
         return None
     return verdict
 
@@ -123,7 +125,7 @@ def rows(claim: Claim, evidence: Evidence) -> Verdict:
     inside = evidence.look.inside(table)
     if evidence.scrolled or any(control.value is not None and control.type == "DataItem" for control in inside):
         return None
-    return len({c.row for c in inside if c.row and c.type != "HeaderItem"}) == int(claim.value)
+    return len({c.row for c in inside if c.row and c.type != "HeaderItem"}) == int(words(claim.value)[0])
 
 
 def changed(claim: Claim, evidence: Evidence) -> Verdict:
@@ -146,6 +148,9 @@ def active(claim: Claim, evidence: Evidence) -> Verdict:
 def state(claim: Claim, evidence: Evidence) -> Verdict:
     wanted = STATES.get(claim.how, "focused")
     verdict = evidence.has_state(claim.name, wanted)
+    if verdict is None and claim.how in ("available", "clickable", "unavailable", "greyed out", "grayed out"):
+        usable = {"enabled" in control.states for control in evidence.named(claim.name)}
+        return usable.pop() == (wanted == "enabled") if len(usable) == 1 else None
     if verdict is None and wanted == "focused" and (windows := evidence.windows(claim.name)):
         return any(window.active for window in windows)
     if verdict is None and wanted == "selected":

@@ -52,10 +52,12 @@ _LIGHT_VERB = re.compile(
     # Before a capital the verb is part of a name: "Show All" is not "All".
     r"|(?i:open|show|view|visit|make|turn on|switch on|toggle|enable|bring up|hit|tap|push)\s+(?=[a-z])"
 )
-OBJECTS = frozenset(("file", "document", "text", "changes", "form", "message", "page", "selection", "work"))
+_OBJECTS = frozenset(
+    ("file", "document", "text", "changes", "form", "message", "page", "selection", "work", "application")
+)
 """What a command works on anyway: "Save the file" is "Save"."""
 _OBJECT = re.compile(
-    rf"\s*\b(?:(?:the|this|my|a)\s+(?:current\s+|selected\s+)?({'|'.join(sorted(OBJECTS))})"
+    rf"\s*\b(?:(?:the|this|my|a)\s+(?:current\s+|selected\s+)?({'|'.join(sorted(_OBJECTS))})"
     r"|it|(?<=a new )(?:file|document))\b"
 )
 _ANYWHERE = re.compile(r"\s+(?:in|on|from) the (?:toolbar|page|screen|keypad)$")
@@ -71,8 +73,9 @@ def words(text: str) -> Words:
     # A capital A is a name, as in "Plan A".
     tokens = _TOKEN.findall(normal(re.sub(r"(?:^A|(?<!\S)a)\s+(?=\w\w)", "", text)))
     if any(len(token) > 1 for token in tokens):
-        inner = {index for index in range(1, len(tokens) - 1) if tokens[index] == "-"}
-        tokens = [t for i, t in enumerate(tokens) if (t[-1].isalnum() or t in "+-#%&$€£=") and i not in inner]
+        dashes = {index for index in range(1, len(tokens) - 1) if tokens[index] == "-"}
+        ornaments = dashes | ({0} if tokens[0] == "+" and tokens[1].isalpha() else set())
+        tokens = [t for i, t in enumerate(tokens) if (t[-1].isalnum() or t in "+-#%&$€£=") and i not in ornaments]
     spelt = _SYNONYM.sub(lambda found: _SYNONYMS[found[0]], " ".join(tokens))
     return tuple(word for word in spelt.split() if word not in _UNSAID)
 
@@ -101,7 +104,7 @@ def readings(description: str) -> list[Reading]:
             for name, reading in _without_nouns(rest):
                 said = words(masked.meant(name))
                 # "Open the file" is not the File menu.
-                if said and not (rest != text and len(said) == 1 and said[0] in OBJECTS and not reading.noun):
+                if said and not (rest != text and len(said) == 1 and said[0] in _OBJECTS and not reading.noun):
                     found.append(replace(reading, words=said, verb=rest != text, quoted="\x02" in text))
     return list(dict.fromkeys(found))
 
@@ -109,8 +112,10 @@ def readings(description: str) -> list[Reading]:
 def _without_nouns(text: str) -> Iterator[tuple[str, Reading]]:
     yield text, Reading(())
     for found in _NOUN.finditer(text):
-        if is_kind(found[1]) or found[1] in _OTHER_NOUNS:
+        if is_kind(found[1], text) or found[1] in _OTHER_NOUNS:
             yield text[: found.start()] + text[found.end(1) :], Reading((), noun=found[1].lower())
+    if link := re.fullmatch(r"the (.+) link", text):  # Pages dress buttons as links.
+        yield link[1], Reading((), noun="button")
     if digit := re.fullmatch(r"(?:the )?(?:digit|number) (\w+)", text, re.I):
         yield digit[1], Reading((), noun="key")
     # What a bare Close closes is anybody's guess.
