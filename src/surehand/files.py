@@ -145,7 +145,9 @@ def load_settings(path: str | Path | None, overrides: Mapping[str, Any]) -> Sett
     document = (_read_file(file) if path or usual.exists() else None) or {}
     if not isinstance(document, Mapping):
         raise UsageError(f"{file} must hold settings as keys and values, such as `model: openai:gpt-5`.")
-    stored = _lower_keys(document) | {key.lower(): None for key in document if (key.lower(), document[key]) == ("logs", None)}
+    stored = _lower_keys(document) | {
+        key.lower(): None for key in document if (key.lower(), document[key]) == ("logs", None)
+    }
     if str(stored.pop("format", 1)) != "1":
         raise UsageError(f"{file} has a format that this Surehand does not read. Upgrade Surehand.")
     try:

@@ -48,6 +48,4 @@ def _key(name: str) -> str:
         return name.lower()
     if key := _SPELLINGS.get(re.sub(r"[\s_]", "", name.lower())):
         return key
-    raise UsageError(
-        f'"{name}" is not a key. Use one character, F1 to F12, Space, or one of {", ".join(_NAMED[:19])}.'
-    )
+    raise UsageError(f'"{name}" is not a key. Use one character, F1 to F12, Space, or one of {", ".join(_NAMED[:19])}.')

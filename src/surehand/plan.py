@@ -29,13 +29,13 @@ class Strict(BaseModel):
 class Check(Strict):
     """An exact form of an expected result. Give one of `window`, `control` and `text`."""
 
-    window: str | None = Field(None, min_length=1, description="Words in the title of a window or dialog")
-    control: str | None = Field(None, min_length=1, description="A control's name")
-    text: str | None = Field(None, min_length=1, description="Text that is visible in the window")
-    value: str | None = Field(None, description="With `control`: its whole value")
-    contains: str | None = Field(None, min_length=1, description="With `control`: a part of its value")
-    state: StateName | None = Field(None, description="With `control`: a state that it has")
-    absent: bool = Field(False, description="True if the opposite must hold")
+    window: str | None = Field(default=None, min_length=1, description="Words in the title of a window or dialog")
+    control: str | None = Field(default=None, min_length=1, description="A control's name")
+    text: str | None = Field(default=None, min_length=1, description="Text that is visible in the window")
+    value: str | None = Field(default=None, description="With `control`: its whole value")
+    contains: str | None = Field(default=None, min_length=1, description="With `control`: a part of its value")
+    state: StateName | None = Field(default=None, description="With `control`: a state that it has")
+    absent: bool = Field(default=False, description="True if the opposite must hold")
 
     @model_validator(mode="after")
     def _one_subject(self) -> Self:
@@ -54,7 +54,9 @@ class Check(Strict):
         return json.dumps(self.model_dump(exclude_defaults=True), ensure_ascii=False)
 
 
-Checks = Annotated[tuple[Check, ...], BeforeValidator(lambda given: [given] if isinstance(given, dict) else given or ())]
+Checks = Annotated[
+    tuple[Check, ...], BeforeValidator(lambda given: [given] if isinstance(given, dict) else given or ())
+]
 
 
 class Step(Strict):
@@ -99,7 +101,9 @@ class Step(Strict):
             return self
         into = f" into {self.target}" if self.target else ""
         expected = self.expected and self.expected.replace(self.text, "•••")
-        return self.model_copy(update={"instruction": f'Type "•••"{into}', "text": "•••", "expected": expected, "check": ()})
+        return self.model_copy(
+            update={"instruction": f'Type "•••"{into}', "text": "•••", "expected": expected, "check": ()}
+        )
 
     def to_json(self) -> dict[str, Any]:
         return {"number": self.number} | self.model_dump(mode="json", exclude_defaults=True)

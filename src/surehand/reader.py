@@ -115,7 +115,9 @@ def _parsed(step: Step) -> Step:
         parts = {
             "action": action,
             "target": step.target or (target and masked.written(target)),
-            "text": step.text if step.text is not None else given and (masked.meant if plain else masked.written)(given),
+            "text": step.text
+            if step.text is not None
+            else given and (masked.meant if plain else masked.written)(given),
         }
         return _complete(step.model_copy(update=parts))
     verb = re.match(r"\w*", text.lower())
@@ -145,7 +147,9 @@ def _refuse_more_than_one(rest: str, shown: str) -> None:
 def _refuse_prose(target: str, shown: str) -> None:
     """ "Open mousepad to write a poem" gives the editor no four files."""
     if re.search(r"\s(?:and|to|so|for|then|but|because|that|which|about)\s+\S", target):
-        raise UsageError(f"“{shown}” is not a step: Open takes an application and its arguments. Quote a name with spaces.")
+        raise UsageError(
+            f"“{shown}” is not a step: Open takes an application and its arguments. Quote a name with spaces."
+        )
 
 
 def _complete(step: Step) -> Step:
@@ -158,7 +162,7 @@ def _complete(step: Step) -> Step:
     if step.action == "press" and not names_in(text):
         parse_keys(text)
     elif step.action == "scroll" and not re.fullmatch(_WAY, text, re.I):
-        raise UsageError(f'“{step.instruction}” must scroll up, down, left, right, to the top or to the bottom.')
+        raise UsageError(f"“{step.instruction}” must scroll up, down, left, right, to the top or to the bottom.")
     elif step.action == "read" and not re.fullmatch(r"\w+", text):
         raise UsageError(f'"{text}" cannot name a value in “{step.instruction}”. Use letters, digits and _.')
     if step.repeat and not step.has_expectation:

@@ -52,7 +52,9 @@ def assess(gesture: Gesture, look: Look) -> str | None:
     """The question to put to a person, or None if the gesture is harmless."""
     where = f' in "{look.window.title}"' if look.window else ""
     if gesture.opens and not gesture.opens.installed:
-        return f"Run `{' '.join(gesture.opens.command)}`? It is no ordinary installed application, and could do anything."
+        return (
+            f"Run `{' '.join(gesture.opens.command)}`? It is no ordinary installed application, and could do anything."
+        )
     if gesture.clicks and (deed := _of_click(gesture.clicks, look)):
         return f"Click the {gesture.clicks}{where}? It would {deed}.{_quoted(gesture.clicks, look)}"
     if gesture.drops_on and normal(gesture.drops_on.name) in ("trash", "bin", "wastebasket", "recycle bin"):
@@ -84,7 +86,9 @@ def _of_click(control: Control, look: Look) -> str | None:
         return "discard unsaved work"
     asks = re.search(r"\?|already exists|\bwill\b|\bmay not\b|\bcan(?:not|'t) be undone", text)
     if asks and _AGREEING.match(name) and not (name == "yes" and _SAVE_QUESTION.search(text)):
-        return next((deed for deed, words in _IN_A_QUESTION.items() if re.search(rf"\b(?:{words})\b", text, re.I)), None)
+        return next(
+            (deed for deed, words in _IN_A_QUESTION.items() if re.search(rf"\b(?:{words})\b", text, re.I)), None
+        )
     return None
 
 
@@ -98,7 +102,11 @@ def _of_keys(gesture: Gesture, look: Look) -> tuple[str, str] | None:
             if deed := _of_click(control, look):
                 return f"Press {'+'.join(chord).replace(' ', 'Space')}, which can trigger the {control}", deed
         in_items = moved or not focus or (focus.type in _ITEMS and "editable" not in focus.states)
-        if chord[-1] == "Delete" and in_items and not any(c.type == "DataItem" and c.value is not None for c in look.controls):
+        if (
+            chord[-1] == "Delete"
+            and in_items
+            and not any(c.type == "DataItem" and c.value is not None for c in look.controls)
+        ):
             return f"Press {'+'.join(chord)}", "delete what is selected"
         moved = moved or chord[-1] == "Tab" or (chord[-1] in ("Up", "Down", "Left", "Right") and not _is_text(focus))
     return None

@@ -101,6 +101,8 @@ class Control:
     description: str = ""
     layer: Layer = Layer.WINDOW
     window: int = 0
+    may_toggle: bool = False
+    """Its toolkit reports a tick when there is one, but not whether there can be one."""
 
     @property
     def text(self) -> str:

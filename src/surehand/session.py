@@ -121,11 +121,15 @@ class Session:
         from surehand.agents import Planner, build_model
 
         if from_step != 1 or not request.strip():
-            raise UsageError("A planned request needs some words, and starts from what is on the screen, not from a step.")
+            raise UsageError(
+                "A planned request needs some words, and starts from what is on the screen, not from a step."
+            )
         build_model(self._settings)
         with self._one_at_a_time:
             run = self._new_run(window, {name: str(value) for name, value in (inputs or {}).items()})
-            return self._carry_out(run, task, yes, lambda loop, emit: Planner(self._settings, request, loop, emit).carry_out())
+            return self._carry_out(
+                run, task, yes, lambda loop, emit: Planner(self._settings, request, loop, emit).carry_out()
+            )
 
     def _starting_window(self, title: str | None) -> int | None:
         desktop, deadline = self._desktop, time.monotonic() + self._settings.step_timeout

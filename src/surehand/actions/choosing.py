@@ -35,7 +35,9 @@ def _items_of(menu: Control, look: Look) -> list[Control]:
         return [c for c in loose if c.parent != menu.parent and c.within[-1:] != menu.within[-1:] and not c.parent]
     if loose or "expanded" not in menu.states:
         return loose
-    return [c for c in look.controls if c.type in ("MenuItem", "ListItem") and c.layer == menu.layer and c.id != menu.id]
+    return [
+        c for c in look.controls if c.type in ("MenuItem", "ListItem") and c.layer == menu.layer and c.id != menu.id
+    ]
 
 
 class InMenu(Move):
@@ -91,13 +93,11 @@ class Tick(InMenu):
     repeatable = True
 
     def fits(self, control: Control) -> bool:
-        return "checkable" in control.states or "checked" in control.states or control.type == "Button"
+        return bool({"checkable", "checked"} & set(control.states)) or control.may_toggle
 
     def aim(self, look: Look) -> Aim | None:
-        # Qt does not say that a menu item can be ticked until it is.
-        loose = [c for c in look.controls if c.type == "MenuItem" and c.layer is Layer.POPUP and "submenu" not in c.states]
         aim = super().aim(look)
-        return aim and Aim(aim.words, [*aim.among, *(c for c in loose if c not in aim.among and not self.menu)])
+        return aim and Aim(aim.words, [control for control in aim.among if self.fits(control)])
 
     def _as_wanted(self, control: Control) -> bool:
         return "mixed" not in control.states and ("checked" in control.states) == (self.step.action == "check")
@@ -154,7 +154,9 @@ class Select(Move):
         option, options = self.step.text or "", [c for c in look.controls if c.type in _OPTIONS]
         if not self.words:
             return Aim(option, options)
-        holders = [c for c in look.controls if c.type in ("ComboBox", *_LISTS) or {"collapsed", "expanded"} & set(c.states)]
+        holders = [
+            c for c in look.controls if c.type in ("ComboBox", *_LISTS) or {"collapsed", "expanded"} & set(c.states)
+        ]
         named = matches(self.words, holders, look)
         if len(named) == 1 and named[0].type in _LISTS:
             return Aim(option, [c for c in look.inside(named[0]) if c.type in _OPTIONS])
@@ -167,7 +169,11 @@ class Select(Move):
         if control.type in _OPTIONS:
             return _is_chosen(control)
         self.final = control.value is not None and same_name(control.value, unquoted(self.step.text or ""))
-        return self.final or control.type in _LISTS or ("expanded" in control.states and bool(_items_of(control, self.before)))
+        return (
+            self.final
+            or control.type in _LISTS
+            or ("expanded" in control.states and bool(_items_of(control, self.before)))
+        )
 
     def perform(self) -> None:
         if self.attempt and self.chosen.type in ("MenuItem", "Button"):

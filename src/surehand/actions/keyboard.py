@@ -12,7 +12,7 @@ from surehand.safeguard import Gesture
 from surehand.screen import Control, Layer, Look
 
 _KEY_OF = {"\n": "Enter", "\t": "Tab"}
-_TYPOGRAPHY = str.maketrans("“”„‘’–—\xa0", "\"\"\"''-- ")
+_TYPOGRAPHY = str.maketrans("“”„‘’–—\xa0", '"""\'\'-- ')
 
 
 class Press(Move):
@@ -79,9 +79,13 @@ class Type(Move):
             raise NotReady("A menu is open, and would take the text for commands.")
         takes_text = focus is not None and (self.fits(focus) or focus.type == "Table")
         # A keypad has no field, and takes keys anyway. A space or a line break would press one of its buttons.
-        keypad = not any("editable" in control.states for control in look.visible) and not (look.window and look.window.dialog)
+        keypad = not any("editable" in control.states for control in look.visible) and not (
+            look.window and look.window.dialog
+        )
         if look.loading or not (takes_text or (keypad and not (focus and re.search(r"\s", self.text)))):
-            raise NotReady(f'The cursor is in no text field{f", but on the {focus}" if focus else ""}. Say "into" which.')
+            raise NotReady(
+                f'The cursor is in no text field{f", but on the {focus}" if focus else ""}. Say "into" which.'
+            )
         return None
 
     def gesture(self) -> Gesture:
@@ -130,7 +134,12 @@ class Type(Move):
     def effect(self, look: Look, start: Look) -> Verdict:
         text, old = _same(self.text), self._old
         field = look.again(self._field) if self._field else None
-        if not field or field.value is None or "editable" not in field.states or (field.type == "DataItem" and not self.control):
+        if (
+            not field
+            or field.value is None
+            or "editable" not in field.states
+            or (field.type == "DataItem" and not self.control)
+        ):
             return self._seen_elsewhere(look, start) or None
         shown = self._content(field)
         if "password" in field.states:
@@ -146,7 +155,11 @@ class Type(Move):
         return shown == text or (None if _reformatted(text, shown) else False)
 
     def _inserted(self, text: str, old: str, shown: str, field: Control) -> Verdict:
-        if shown != old and text in shown and (shown.count(text) > old.count(text) or len(shown) < len(old) + len(text)):
+        if (
+            shown != old
+            and text in shown
+            and (shown.count(text) > old.count(text) or len(shown) < len(old) + len(text))
+        ):
             return True
         if shown == old:
             return None if old == text or not text else False  # It may have replaced a selection of the same text.

@@ -69,7 +69,9 @@ def fingerprints(look: Look) -> dict[str, str]:
     for control in look.visible:
         rows.setdefault(control.row, []).append(control.name)
     return {
-        c.label: hashlib.sha256(repr((c.id, c.window, c.type, c.name, c.row and rows[c.row][:3])).encode()).hexdigest()[:16]
+        c.label: hashlib.sha256(repr((c.id, c.window, c.type, c.name, c.row and rows[c.row][:3])).encode()).hexdigest()[
+            :16
+        ]
         for c in look.visible
     }
 

@@ -36,7 +36,9 @@ class Read(Move):
             self.run.values[name] = self._beside[control.id]
         elif control.type in ("CheckBox", "RadioButton"):
             self.run.values[name] = "checked" if "checked" in control.states else "unchecked"
-        elif not _holds_something(control) and (control.name.endswith(":") or same_name(control.name, unquoted(self.words or ""))):
+        elif not _holds_something(control) and (
+            control.name.endswith(":") or same_name(control.name, unquoted(self.words or ""))
+        ):
             raise NotReady(f"The {control} is only a label, and no value stands beside it.")
         else:
             self.run.values[name] = self.run.desktop.read(control)

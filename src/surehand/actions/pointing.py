@@ -21,7 +21,7 @@ class Click(Move):
     def perform(self) -> None:
         button = "right" if self.step.action == "right_click" else "left"
         self.run.desktop.click(self.chosen, button, 2 if self.step.action == "double_click" else 1)
-        if self.chosen.type == "MenuItem" and "checkable" in self.chosen.states:
+        if self.chosen.type == "MenuItem" and ("checkable" in self.chosen.states or self.chosen.may_toggle):
             self.run.ticked = self.chosen
 
     def gesture(self) -> Gesture:
@@ -35,7 +35,9 @@ class Click(Move):
                 return ("checked" in now.states) == (old.type == "RadioButton" or "checked" not in old.states)
             if "checkable" in old.states and ("checked" in old.states) != ("checked" in now.states):
                 return True
-            if ("editable" in old.states and "focused" in now.states) or (old.type != "MenuItem" and "selected" in now.states):
+            if ("editable" in old.states and "focused" in now.states) or (
+                old.type != "MenuItem" and "selected" in now.states
+            ):
                 return True
         return changed(start, look) or None
 

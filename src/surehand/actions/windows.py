@@ -17,7 +17,9 @@ _LOOKS_FOR_CONTROLS = 12
 
 def program_for(target: str, desktop: Desktop) -> Program:
     masked = Masked(target)
-    text = re.sub(r"^the\s+(?:(?:file|folder|application|app)\s+)?|\s+(?:app|application)$", "", masked.text, flags=re.I)
+    text = re.sub(
+        r"^the\s+(?:(?:file|folder|application|app)\s+)?|\s+(?:app|application)$", "", masked.text, flags=re.I
+    )
     if named := re.fullmatch(r"(.+)\s+(?:in|with)\s+(.+)", text, re.I):
         with suppress(UsageError):  # "Open mousepad in a hurry" is refused below, as any other unknown words are.
             return desktop.find_program([*words(masked.written(named[2])), masked.meant(named[1])])
@@ -51,7 +53,9 @@ class OnWindow(Move):
         return None
 
     def named(self) -> Window:
-        return find_window(self.words or "", self.before.windows, self.run.desktop, (self.run.window, *self.run.earlier))
+        return find_window(
+            self.words or "", self.before.windows, self.run.desktop, (self.run.window, *self.run.earlier)
+        )
 
 
 class Open(OnWindow):

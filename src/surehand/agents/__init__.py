@@ -110,7 +110,9 @@ class Planner:
         def check(reply: AppReply) -> None:
             self._steps(reply.steps)
             if stop and reply.status == "FINISH" and not reply.steps:
-                raise UsageError("The last plan stopped. If the subtask is done all the same, prove it with an Expect step.")
+                raise UsageError(
+                    "The last plan stopped. If the subtask is done all the same, prove it with an Expect step."
+                )
 
         if run.window is None or not any(window.id == run.window for window in run.desktop.windows()):
             return None
@@ -131,18 +133,24 @@ class Planner:
         check: Callable[[Reply], None],
     ) -> Reply:
         if self._calls >= self._settings.max_planner_calls:
-            raise _Over(self._unfinished(f"The request is not done after {self._calls} planner calls (max_planner_calls)."))
+            raise _Over(
+                self._unfinished(f"The request is not done after {self._calls} planner calls (max_planner_calls).")
+            )
         began = time.monotonic()
         reply, calls = ask(self._settings, role, reply_type, prompt, picture, check, lambda: self._run.person.cancelled)
         self._calls += calls
         plan = reply.plan if isinstance(reply, HostReply) else []
-        self._emit(Thought(role, reply.observation, reply.thought, reply.status, plan, reply.comment, time.monotonic() - began))
+        self._emit(
+            Thought(role, reply.observation, reply.thought, reply.status, plan, reply.comment, time.monotonic() - began)
+        )
         return reply
 
     def _steps(self, planned: list[PlannedStep]) -> list[Step]:
         """A model's steps are read and checked as a person's are."""
         first = len(self._loop.history) + 1
-        steps = [load_step(step.model_dump(exclude_defaults=True), number) for number, step in enumerate(planned, first)]
+        steps = [
+            load_step(step.model_dump(exclude_defaults=True), number) for number, step in enumerate(planned, first)
+        ]
         check_steps(steps, self._run.inputs | self._run.values, self._run.desktop, has_window=True)
         return steps
 
@@ -152,7 +160,9 @@ class Planner:
         for ended in self._loop.history[before:]:
             text = f" with text {quoted(ended.step.text, 200)}" if ended.step.text and "\n" in ended.step.text else ""
             note = f": {quoted(ended.note, 400)}" if ended.note else ""
-            self._history.append(f"  {ended.step.number}. {quoted(ended.step.instruction, 300)}{text} {ended.outcome}{note}")
+            self._history.append(
+                f"  {ended.step.number}. {quoted(ended.step.instruction, 300)}{text} {ended.outcome}{note}"
+            )
         if result.needs_confirmation or self._run.person.cancelled:
             raise _Over(result)
         self._open_stop = None if result.finished else result

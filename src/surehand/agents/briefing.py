@@ -44,11 +44,14 @@ def _so_far(request: str, history: Sequence[str], run: Run) -> list[str]:
 
 def for_host(request: str, history: Sequence[str], run: Run, windows: Sequence[Window]) -> str:
     listed = [
-        f"{number}. {quoted(window.title)} ({quoted(window.application)})" + ", the current one" * (window.id == run.window)
+        f"{number}. {quoted(window.title)} ({quoted(window.application)})"
+        + ", the current one" * (window.id == run.window)
         for number, window in enumerate(windows, 1)
     ]
     installed = ", ".join(sorted(program.name for program in run.desktop.applications()))
-    return "\n\n".join([*_so_far(request, history, run), _screen("Open windows:", listed), f"Installed applications: {installed}"])
+    return "\n\n".join(
+        [*_so_far(request, history, run), _screen("Open windows:", listed), f"Installed applications: {installed}"]
+    )
 
 
 def _line(control: Control) -> str:
@@ -70,10 +73,14 @@ def _listing(look: Look) -> list[str]:
         else:
             lines.append(_line(control))
         row = control.row
-    return lines + [f"({len(shown) - len(kept)} more controls are left out; steps can still name them)"] * (len(shown) > len(kept))
+    return lines + [f"({len(shown) - len(kept)} more controls are left out; steps can still name them)"] * (
+        len(shown) > len(kept)
+    )
 
 
-def for_app(request: str, subtask: str, history: Sequence[str], run: Run, look: Look, stop: Mapping[str, object]) -> str:
+def for_app(
+    request: str, subtask: str, history: Sequence[str], run: Run, look: Look, stop: Mapping[str, object]
+) -> str:
     title = f"The {'dialog' if look.window and look.window.dialog else 'window'} and its controls:"
     below = ["(more is scrolled out of view)"] * look.more
     parts = [*_so_far(request, history, run), f"Your subtask:\n{subtask}"]

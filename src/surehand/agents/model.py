@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
@@ -29,13 +30,16 @@ def build_model(settings: Settings) -> Model:
         raise UsageError(f'The model "{settings.model}" is not of the form PROVIDER:MODEL, such as openai:gpt-5.')
     try:
         # Servers that copy OpenAI's interface have its chat route, and seldom the newer one.
-        if provider in ("openai", "openai-chat") and (address := settings.base_url or os.environ.get("OPENAI_BASE_URL")):
+        if provider in ("openai", "openai-chat") and (
+            address := settings.base_url or os.environ.get("OPENAI_BASE_URL")
+        ):
             return OpenAIChatModel(name, provider=OpenAIProvider(base_url=address))
         if settings.base_url:
             raise UsageError(f"base_url is for a server with OpenAI's interface. Name the model openai:{name}.")
         return infer_model(f"{provider}:{name}")
     except UserError as problem:
-        raise UsageError(f"The model {settings.model} cannot be used. {str(problem).splitlines()[0]}") from None
+        advice = re.split(r" or pass it|\n", str(problem))[0]  # The rest is for those who call pydantic-ai themselves.
+        raise UsageError(f"The model {settings.model} cannot be used. {advice}") from None
     except ImportError:
         raise UsageError(
             f'The provider "{provider}" needs its library. Install it with: uv pip install "pydantic-ai-slim[{provider}]"'
@@ -92,4 +96,6 @@ def ask(
         ) from None
     except AgentRunError as problem:
         cause = " ".join(str(problem.__cause__ or problem).split())[:300]
-        raise SurehandError(f"The model {settings.model} gave no usable answer ({cause}). Try a stronger model.") from None
+        raise SurehandError(
+            f"The model {settings.model} gave no usable answer ({cause}). Try a stronger model."
+        ) from None

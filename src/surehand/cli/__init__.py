@@ -59,7 +59,9 @@ def _report(work: Callable[[], Result], terminal: Terminal, as_json: bool, resum
     if result.needs_confirmation and not result.needs_confirmation.startswith("A person must"):
         hints.append("Add --yes to agree.")
     if resumable and result.stopped_at and (window := (result.saw or {}).get("window")):
-        hints.append(f"To go on from there: --from-step {result.stopped_at['number']} --window {shlex.quote(window['title'])}")
+        hints.append(
+            f"To go on from there: --from-step {result.stopped_at['number']} --window {shlex.quote(window['title'])}"
+        )
     terminal.show_result(result, " ".join(hints))
     if as_json:
         _print_json(result.to_json())
@@ -78,7 +80,9 @@ def _follow_ups() -> Iterator[str]:
 
 
 @app.callback(invoke_without_command=True)
-def _top(context: typer.Context, show: Annotated[bool, typer.Option("--version", help="Print the version.")] = False) -> None:
+def _top(
+    context: typer.Context, show: Annotated[bool, typer.Option("--version", help="Print the version.")] = False
+) -> None:
     """Carries out a request in real desktop applications, and verifies every step.
 
     Exit codes: 0 finished, 1 stopped, 2 bad input or set-up, 3 needs a person's agreement.
@@ -181,7 +185,9 @@ def doctor(config: Config = None, as_json: Json = False) -> int:
         return 0 if ready else 2
     say = console(errors=False).print
     for finding in findings:
-        mark, colour = ("ok", "green") if finding.ok else ("missing", "red") if finding.essential else ("note", "yellow")
+        mark, colour = (
+            ("ok", "green") if finding.ok else ("missing", "red") if finding.essential else ("note", "yellow")
+        )
         say(plain("").append(f"{mark:>7}", f"bold {colour}") + plain(f"  {finding.subject}: {finding.detail}"))
         if finding.cure and not finding.ok:
             say(plain(f"         {finding.cure}"))

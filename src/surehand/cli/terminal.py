@@ -15,7 +15,12 @@ from surehand.person import Nobody
 from surehand.plan import as_text
 from surehand.screen import Look
 
-_MARKS = {"done": ("ok", "green"), "skipped": ("skip", "cyan"), "unconfirmed": ("?", "yellow"), "stopped": ("stop", "red")}
+_MARKS = {
+    "done": ("ok", "green"),
+    "skipped": ("skip", "cyan"),
+    "unconfirmed": ("?", "yellow"),
+    "stopped": ("stop", "red"),
+}
 _MOST_LISTED = 40
 
 
@@ -54,11 +59,16 @@ class Terminal(Nobody):
             mark, colour = _MARKS[event.outcome]
             facts = [f"{event.control} p={event.probability:.2f}"] if event.probability is not None else []
             facts += [f"done={event.done:.2f}"] if event.done is not None else []
-            facts += [f"{event.seconds * 1000:.0f} ms", *[event.note] * (bool(event.note) and event.outcome != "stopped")]
+            facts += [
+                f"{event.seconds * 1000:.0f} ms",
+                *[event.note] * (bool(event.note) and event.outcome != "stopped"),
+            ]
             line = plain(f" {event.step.number:>3}. {event.step.instruction}  ") + plain(", ".join(facts), "dim")
             say(Text().append(f"{mark:>4}", f"bold {colour}") + line)
         elif isinstance(event, Thought):
-            say(Text(f"\n{event.agent.title()} agent", "bold") + plain(f" {event.status}, {event.seconds:.1f} s", "dim"))
+            say(
+                Text(f"\n{event.agent.title()} agent", "bold") + plain(f" {event.status}, {event.seconds:.1f} s", "dim")
+            )
             say(plain(f"  {event.thought}"))
             for line in map(plain, event.plan if event.agent == "host" else ()):
                 say(Text("  - ") + line)
@@ -135,7 +145,9 @@ class Terminal(Nobody):
             return None
         self._asking = True
         try:
-            return console(errors=True).input(plain(f"{question}: " if question[-1:].isalnum() else f"{question} ", "bold"))
+            return console(errors=True).input(
+                plain(f"{question}: " if question[-1:].isalnum() else f"{question} ", "bold")
+            )
         except (EOFError, KeyboardInterrupt):
             return None
         finally:

@@ -75,8 +75,8 @@ class Desktop(Protocol):
     def scroll(self, control: Control, right: int, down: int) -> None:
         """Turn the wheel over a control, by so many notches."""
 
-    def reveal(self, control: Control) -> None:
-        """Scroll towards a control that is out of view."""
+    def reveal(self, control: Control) -> bool:
+        """Scroll to a control that is out of view. True if it can be clicked with no new look."""
 
     def dismiss(self) -> None:
         """Close the open menus and drop-downs, if there are any."""

@@ -91,7 +91,10 @@ class Loop:
             self._used.add(self.run.window)
         for alert in self._alerts(look):
             read = turn.step.action == "read" and turn.move and turn.move.chosen.id in alert.ids
-            if read or (turn.step.has_expectation and (turn.sight.done_in(without(alert, look)) or 0) < 0.5 < (turn.sight.decision.done or 0)):
+            if read or (
+                turn.step.has_expectation
+                and (turn.sight.done_in(without(alert, look)) or 0) < 0.5 < (turn.sight.decision.done or 0)
+            ):
                 self._expected_alerts.add(alert.text)
 
     def _stopped(self, step: Step, turn: Turn, began: float, problem: Exception) -> Result:

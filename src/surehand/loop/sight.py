@@ -42,7 +42,7 @@ class Sight:
         hidden = run.ticked and look.window and run.ticked.window == look.window.id and not look.again(run.ticked)
         self.look, self.evidence, self.start = look, look, self.start or look
         if run.ticked and hidden and (item := run.desktop.refresh(run.ticked)):
-            item = replace(item, label="", layer=Layer.WINDOW, states=(*item.states, "offscreen"))
+            item = replace(item, label="", layer=Layer.WINDOW, states=(*item.states, "offscreen", "checkable"))
             self.evidence = replace(look, controls=(*look.controls, item))
         return look
 
@@ -62,7 +62,7 @@ class Sight:
             self.candidates = [
                 controls[label].to_json() | {"probability": round(probability, 3)}
                 for label, probability in best[:6]
-                if label in controls and probability >= 0.001
+                if label in controls and probability >= 0.01
             ]
             self.offered = [c.name for c in aim.among if c.layer is Layer.POPUP and c.name][:60]
             # What is about to be clicked is no proof of what the click will do.
@@ -90,7 +90,7 @@ class Sight:
         )
         decision = self._decider.decide(question) if aim or question.expected else Decision()
         if step.check:
-            verdict = evaluate(step.check, Evidence(look, self.start, ignored))
+            verdict = evaluate(step.check, Evidence(look, self.start, ignored, step.action not in ("expect", "wait")))
             return replace(decision, done=None if verdict is None else float(verdict))
         return decision
 
@@ -121,8 +121,12 @@ class Sight:
         if decision.probability < threshold:
             rivals = [c for c in self.candidates if c["probability"] > decision.probability / 2]
             if len(rivals) > 1:
-                raise NotReady(f"{len(rivals)} or more controls fit {aim.words} equally. Say which: by kind, order, row or group.")
-            raise Missing(f"The nearest to {aim.words} is the {control}, at {decision.probability:.2f}; it takes {threshold}.")
+                raise NotReady(
+                    f"{len(rivals)} or more controls fit {aim.words} equally. Say which: by kind, order, row or group."
+                )
+            raise Missing(
+                f"The nearest to {aim.words} is the {control}, at {decision.probability:.2f}; it takes {threshold}."
+            )
         if not decision.exact:
             # The control that really has this name may be about to appear.
             self._guess = self._guess if self._guess[0] == control.id else (control.id, time.monotonic())

@@ -114,7 +114,13 @@ class Turn:
                 self.sight.decide(None)
                 self._leftover &= self._is_done()
             if expects and not self._is_done():
-                if may_retry and self.step.repeat and waited > _GRACE_SECONDS and not look.loading and changed(move.before, look):
+                if (
+                    may_retry
+                    and self.step.repeat
+                    and waited > _GRACE_SECONDS
+                    and not look.loading
+                    and changed(move.before, look)
+                ):
                     return None
                 if waited > _GRACE_SECONDS:
                     self.sight.look_further()
@@ -180,8 +186,7 @@ class Turn:
         control = move.chosen
         if move.sends_input and "disabled" in control.states:
             raise NotReady(f"The {control} is disabled.")
-        if move.sends_input and "offscreen" in control.states:
-            self.run.desktop.reveal(control)
+        if move.sends_input and "offscreen" in control.states and not self.run.desktop.reveal(control):
             raise NotReady(f"The {control} could not be scrolled into view.")
 
     def _guard(self, move: Move) -> None:
@@ -206,7 +211,12 @@ class Turn:
         raise _Agreed
 
     def _unchanged(self, move: Move) -> Outcome:
-        if move.final and move.chosen.layer is Layer.POPUP and move.chosen.type == "MenuItem" and "submenu" not in move.chosen.states:
+        if (
+            move.final
+            and move.chosen.layer is Layer.POPUP
+            and move.chosen.type == "MenuItem"
+            and "submenu" not in move.chosen.states
+        ):
             self.run.ticked = move.chosen
             self.run.desktop.dismiss()  # A click would have closed the menu.
         if move.final and self.step.has_expectation:

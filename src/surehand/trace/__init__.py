@@ -49,7 +49,9 @@ class Trace:
             self.folder = _new_folder(logs.expanduser(), task).absolute()
             self._lines = (self.folder / "events.jsonl").open("a", encoding="utf-8", errors="backslashreplace")
         except OSError as problem:
-            raise UsageError(f"No log can be written in {logs}: {problem.strerror}. Choose another with --logs.") from None
+            raise UsageError(
+                f"No log can be written in {logs}: {problem.strerror}. Choose another with --logs."
+            ) from None
         used = (re.fullmatch(r"action_step(\d+)\.png", path.name) for path in self.folder.iterdir())
         self._numbers = itertools.count(max((int(found[1]) + 1 for found in used if found), default=0))
         self._queue: queue.Queue[tuple[float, Event] | None] = queue.Queue(3)
@@ -64,7 +66,9 @@ class Trace:
         while item := self._queue.get():
             try:
                 if line := self._write(item[1]):
-                    self._lines.write(json.dumps({"format": LOG_FORMAT, "time": item[0]} | line, ensure_ascii=False) + "\n")
+                    self._lines.write(
+                        json.dumps({"format": LOG_FORMAT, "time": item[0]} | line, ensure_ascii=False) + "\n"
+                    )
                     self._lines.flush()
             except OSError as problem:
                 self.failure = f"The log in {self.folder} could not be written: {problem.strerror or problem}."
@@ -90,7 +94,11 @@ class Trace:
         for kind, suffix, draw in (
             ("before", "", lambda: before and image_of(before)),
             ("annotated", "_annotated", lambda: before and annotated(before, look.visible if look else ())),
-            ("selected", "_selected_controls", lambda: before and control and not control.box.empty and outlined(before, control)),
+            (
+                "selected",
+                "_selected_controls",
+                lambda: before and control and not control.box.empty and outlined(before, control),
+            ),
             ("after", "_after", lambda: after and image_of(after)),
         ):
             if image := draw():  # type: ignore[no-untyped-call]

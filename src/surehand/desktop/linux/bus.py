@@ -29,6 +29,7 @@ _EVENTS = (
     *("window:", "document:"),
 )
 _IN_FLIGHT = 256
+_UNREACHABLE = (OSError, EOFError, AuthError, InvalidAddressError)
 
 
 class Call(NamedTuple):
@@ -62,13 +63,16 @@ class Bus:
         self._waiting: dict[int, int] = {}
         self._replies: list[Any] = []
         self._drained: asyncio.Event | None = None
+        self._session: MessageBus | None = None
+        usual = f"unix:path={environment.get('XDG_RUNTIME_DIR', '')}/bus"
+        self._session_address = environment.get("DBUS_SESSION_BUS_ADDRESS") or usual
         self._watcher = connect_display(environment)
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, name="surehand-bus", daemon=True)
         self._thread.start()
         try:
             self._bus = self._run(asyncio.wait_for(self._connect(environment), 10))
-        except (OSError, EOFError, AuthError, InvalidAddressError) as problem:
+        except _UNREACHABLE as problem:
             self._stop()
             raise UsageError(
                 f"The accessibility bus cannot be reached ({str(problem) or 'no answer'}). Install it with "
@@ -85,19 +89,30 @@ class Bus:
     async def _connect(self, environment: Mapping[str, str]) -> MessageBus:
         address = environment.get("AT_SPI_BUS_ADDRESS") or root_property(self._watcher, "AT_SPI_BUS").decode()
         if not address:
-            fallback = f"unix:path={environment.get('XDG_RUNTIME_DIR', '')}/bus"
-            session = await MessageBus(environment.get("DBUS_SESSION_BUS_ADDRESS") or fallback).connect()
-            reply = await session.call(Message("org.a11y.Bus", "/org/a11y/bus", "org.a11y.Bus", "GetAddress"))
-            session.disconnect()
-            if reply.message_type is MessageType.ERROR:
-                raise OSError(reply.error_name)
-            address = reply.body[0]
+            address = await self._ask_session(Call(("org.a11y.Bus", "/org/a11y/bus"), "org.a11y.Bus", "GetAddress"))
+        if not address:
+            raise OSError("the session bus does not offer it")
         bus = await MessageBus(address).connect()
         bus.add_message_handler(self._receive)
         self._watcher.screen().root.change_attributes(event_mask=X.SubstructureNotifyMask | X.PropertyChangeMask)
         self._watcher.flush()
         self._loop.add_reader(self._watcher.fileno(), self._receive_x, self._watcher.fileno())
         return bus
+
+    def ask_session(self, call: Call) -> Any:
+        """One call on the session bus; None if it fails."""
+        return self._run(self._ask_session(call))
+
+    async def _ask_session(self, call: Call) -> Any:
+        with contextlib.suppress(*_UNREACHABLE):
+            async with asyncio.timeout(3):
+                self._session = self._session or await MessageBus(self._session_address).connect()
+                message = Message(
+                    *call.ref, call.interface, call.member, signature=call.signature, body=list(call.body)
+                )
+                reply = await self._session.call(message)
+                return next(iter(reply.body), None) if reply.message_type is MessageType.METHOD_RETURN else None
+        return None
 
     def _note(self, source: str) -> None:
         with self._news:
@@ -143,7 +158,9 @@ class Bus:
                 serial = self._bus.next_serial()
                 self._waiting[serial] = index
                 self._bus.send(
-                    Message(*ref, interface, member, signature=signature, body=list(body), serial=serial, validate=False)
+                    Message(
+                        *ref, interface, member, signature=signature, body=list(body), serial=serial, validate=False
+                    )
                 )
             while left := len(self._waiting):
                 try:
@@ -179,9 +196,10 @@ class Bus:
 
     def close(self) -> None:
         async def disconnect() -> None:
-            self._bus.disconnect()
-            with contextlib.suppress(OSError, EOFError):
-                await self._bus.wait_for_disconnect()
+            for bus in filter(None, (self._bus, self._session)):
+                bus.disconnect()
+                with contextlib.suppress(OSError, EOFError):
+                    await bus.wait_for_disconnect()
 
         self._run(disconnect())
         self._stop()

@@ -1,16 +1,12 @@
 """Turns accessibility trees into the controls that a person would name."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
-from typing import Any
 
 from surehand.desktop.labels import FIELDS, TOGGLES, name_from_neighbours
-from surehand.desktop.linux.bus import NULL_PATH, Bus, Ref, attribute, method
-from surehand.desktop.linux.roles import GRIDS, LABELLED_BY, NAMED_GROUPS, ROWS, Role, State
-from surehand.desktop.linux.tree import MOST_TEXT, Batch, Node
-from surehand.screen import Box, Control, Layer
+from surehand.desktop.linux.roles import GRIDS, NAMED_GROUPS, ROWS, Role, State
+from surehand.desktop.linux.tree import MOST_TEXT, Node
+from surehand.screen import Control, Layer
 
 _ITEMS = {"ListItem", "DataItem", "HeaderItem", "TreeItem"}
 _CAPTIONED = {"Button", "Hyperlink", "MenuItem", *TOGGLES}
@@ -71,7 +67,7 @@ def _in_sheet(node: Node) -> bool:
     return node.parent is not None and node.parent.is_sheet
 
 
-def controls_of(root: Node, window: int, layer: Layer, in_popup: Callable[[Box], bool]) -> list[Control]:
+def controls_of(root: Node, window: int, layer: Layer) -> list[Control]:
     """The controls of one window or pop-up, in reading order and without labels."""
     found: list[Control] = []
     spoken_for: set[Node] = set()
@@ -81,11 +77,8 @@ def controls_of(root: Node, window: int, layer: Layer, in_popup: Callable[[Box],
         node, place = stack.pop()
         if node.role in ROWS or (node.parent and node.parent.role in GRIDS and node.type in _ITEMS):
             place = replace(place, row=_row(node))
-        if node.page or node.role == Role.DOCUMENT_WEB:
-            wanted = Layer.DIALOG if node.role == Role.DIALOG else Layer.PAGE
-            place = replace(place, layer=wanted) if wanted > place.layer else place
-        if node.floating and place.layer < Layer.POPUP and not node.box.empty and in_popup(node.box):
-            place = replace(place, layer=Layer.POPUP)
+        if _layer(node) > place.layer:
+            place = replace(place, layer=_layer(node))
         control = None if node in spoken_for else _control(node, place, spoken_for)
         if control:
             found.append(control)
@@ -95,6 +88,14 @@ def controls_of(root: Node, window: int, layer: Layer, in_popup: Callable[[Box],
             place = replace(place, within=(*place.within, name))
         stack += [(child, place) for child in reversed(_in_reading_order(node))]
     return name_from_neighbours(found)
+
+
+def _layer(node: Node) -> Layer:
+    if node.in_popup:
+        return Layer.POPUP
+    if node.role == Role.DIALOG:
+        return Layer.DIALOG
+    return Layer.PAGE if node.page or node.role == Role.DOCUMENT_WEB else Layer.WINDOW
 
 
 def _in_reading_order(node: Node) -> list[Node]:
@@ -122,7 +123,11 @@ def _control(node: Node, place: Control, spoken_for: set[Node]) -> Control | Non
         return None
     if kind == "Text":
         name = _own_text(node)
-        if not name or (node.page and node.children) or (node.role == Role.STATIC and _BULLET.fullmatch(name) and place.row):
+        if (
+            not name
+            or (node.page and node.children)
+            or (node.role == Role.STATIC and _BULLET.fullmatch(name) and place.row)
+        ):
             return None
         if node.text and tidy(node.name) not in ("", name):
             name, value = tidy(node.name), name
@@ -150,7 +155,7 @@ def _control(node: Node, place: Control, spoken_for: set[Node]) -> Control | Non
         value = content(node)
         spoken_for.update(n for n in node.walk() if n.type == "Text")
     elif kind in ("ComboBox", "Slider", "ProgressBar"):
-        value = tidy(node.text)
+        value = None if node.text is None else tidy(node.text)
         spoken_for.update(n for n in node.walk() if n.type in ("Text", "Button"))
     elif kind == "Image" and (not name or name.endswith("-symbolic")):
         return None
@@ -166,8 +171,15 @@ def _control(node: Node, place: Control, spoken_for: set[Node]) -> Control | Non
         box = box.clip(node.clip)
     return Control(
         "", kind, name, value, states, box, node.id, place.parent, place.row, place.within, description, place.layer,
-        place.window,
+        place.window, _may_toggle(node),
     )  # fmt: skip
+
+
+def _may_toggle(node: Node) -> bool:
+    if node.role == Role.MENU_ITEM:
+        return node.toolkit.startswith("qt") and not node.children
+    # LibreOffice's buttons with an arrow, such as Underline.
+    return node.role == Role.PUSH_BUTTON and any(outer.role == Role.ROOT_PANE for outer in node.ancestors())
 
 
 def _frames(outer: Node, field: Node) -> bool:
@@ -192,13 +204,14 @@ def _states(node: Node, kind: str, value: str | None) -> tuple[str, ...]:
         **{name: bits & mask for name, mask in STATE_NAMES.items()},
         "checkable": toggles or bits & State.CHECKABLE,
         "collapsed": bits & State.EXPANDABLE and not bits & State.EXPANDED,
-        "submenu": kind == "MenuItem" and (node.role == Role.MENU or bool(node.parent and node.parent.role == Role.MENU_BAR)),
+        "submenu": kind == "MenuItem"
+        and (node.role == Role.MENU or bool(node.parent and node.parent.role == Role.MENU_BAR)),
         "editable": (text and editable) or _in_sheet(node) or node.role == Role.TERMINAL,
         "readonly": kind == "Edit" and not editable,
         "multiline": text and bits & State.MULTI_LINE,
         "password": node.role == Role.PASSWORD_TEXT,
         "terminal": node.role == Role.TERMINAL,
-        "alert": node.role in _ALERTS,
+        "alert": node.role in _ALERTS or node.is_browser_dialog,
         "dialog": node.role == Role.DIALOG,
         "truncated": node.partial or len(value or "") > MOST_TEXT,
         "offscreen": node.offscreen,

@@ -34,6 +34,7 @@ WAYLAND = (
 _QUIET, _PATIENCE = 0.04, 0.3
 _KEY_GAP, _SLOW_KEY_GAP = 0.003, 0.015
 _SCROLL_ANYWHERE = 6
+_MOST_TURNS = 12
 _ACTIVE_PARTS = {"Button", "CheckBox", "RadioButton", "Hyperlink", "ComboBox", "Edit"}
 
 
@@ -146,7 +147,9 @@ class LinuxDesktop:
         box = control.box
         if control.type == "ComboBox" and any(part.type == "Edit" for part in self._last.inside(control)):
             yield box.right - 10, box.centre[1]  # Its arrow.
-        parts = [part.box for part in self._last.inside(control) if part.type in _ACTIVE_PARTS and part.name != control.name]
+        parts = [
+            part.box for part in self._last.inside(control) if part.type in _ACTIVE_PARTS and part.name != control.name
+        ]
         for across, down in ((0.5, 0.5), (0.2, 0.5), (0.8, 0.5), (0.5, 0.2), (0.5, 0.8)):
             x, y = int(box.x + box.width * across), int(box.y + box.height * down)
             if control.type in ("Document", "Table", "List", "Pane") or not any(part.holds(x, y) for part in parts):
@@ -191,6 +194,11 @@ class LinuxDesktop:
         return x, y
 
     def click(self, control: Control, button: Literal["left", "right"] = "left", count: int = 1) -> None:
+        if (node := self._reader.node(control)).is_browser_option:
+            # Chromium reports these at the places that they would have if the list had never scrolled.
+            self.dismiss()
+            self._bus.one(method(node.ref, "Action.DoAction", "i", 0))
+            return
         self._hover(control)
         number = 1 if button == "left" else 3
         self._pointer(*(number, -number) * count)
@@ -204,7 +212,9 @@ class LinuxDesktop:
             # Dragging is a conversation: the source must see it begin, and the destination must accept it.
             for part in (*(step / 12 for step in range(1, 13)), 0.99, 1):
                 time.sleep(0.02)
-                self._pointer((round(start[0] + (end[0] - start[0]) * part), round(start[1] + (end[1] - start[1]) * part)))
+                self._pointer(
+                    (round(start[0] + (end[0] - start[0]) * part), round(start[1] + (end[1] - start[1]) * part))
+                )
                 self._screen.catch_up(source.window)
             time.sleep(0.1)
         finally:
@@ -223,21 +233,35 @@ class LinuxDesktop:
     def _scroll_to(self, control: Control) -> bool:
         return bool(self._bus.one(method(self._reader.node(control).ref, "Component.ScrollTo", "u", _SCROLL_ANYWHERE)))
 
-    def reveal(self, control: Control) -> None:
+    def reveal(self, control: Control) -> bool:
         node = self._reader.node(control)
+        if node.is_browser_option:
+            return True
         if control.layer is not Layer.POPUP:
             self._focus(control.window, whole_family=False)
-            if self._scroll_to(control) or self._bus.one(method(node.ref, "Component.GrabFocus")):
-                return
-        view = node.clip
-        popups = [surface.box for surface in self._screen.surfaces() if surface.window is None]
-        if control.layer is Layer.POPUP and popups:
-            view = view.clip(popups[-1])
+        if not self._scroll_to(control) and not (
+            node.box.empty and self._bus.one(method(node.ref, "Component.GrabFocus"))
+        ):
+            self._wheel_to(control, node.box, node.clip)
+        return False
+
+    def _wheel_to(self, control: Control, box: Box, view: Box) -> None:
         top = surface_at(self._screen.surfaces(), *view.centre)
-        if top and top.window in (control.window, None) and not node.box.empty:
-            away = node.box.centre[1] - view.centre[1]
-            self._pointer(view.centre)
-            self._wheel(control.window, 0, (1 if away > 0 else -1) * min(max(abs(away) // 130, 1), 50))
+        if not top or top.window != (None if control.layer is Layer.POPUP else control.window):
+            return
+        self._pointer(view.centre)
+        per_notch = 120.0
+        for _ in range(_MOST_TURNS):
+            if box.empty or box.clip(view).height == box.height:
+                return
+            notches = round((box.centre[1] - view.centre[1]) / per_notch) or (1 if box.y > view.y else -1)
+            notches = max(-100, min(notches, 100))
+            self._wheel(control.window, 0, notches)
+            self.wait(0.2)
+            earlier, box = box, self._reader.where(control)
+            if box == earlier:
+                return
+            per_notch = max(abs((box.y - earlier.y) / notches), 5)
 
     def press(self, window: int, chords: Sequence[Chord]) -> None:
         self._send(window, chords, _SLOW_KEY_GAP if len(chords) > 1 else 0)

@@ -1,5 +1,7 @@
 """What only some elements need asked: a drop-down's choice, and the label of an unnamed field."""
 
+import html
+import re
 from functools import partial
 from typing import Any
 
@@ -17,6 +19,8 @@ def complete(bus: Bus, roots: list[Node]) -> None:
     nodes = {node.ref: node for root in roots for node in root.walk()}
     stand_ins: dict[Node, Ref] = {}
     for node in nodes.values():
+        if not node.page and node.type not in ("Edit", "DataItem", "ListItem"):
+            node.name, node.description = _without_markup(node.name), _without_markup(node.description)
         if node.type == "ComboBox" and not tidy(node.text):
             _ask_choice(batch, node, node.ref)
         elif node.role == Role.FILLER and [child.role for child in node.children][-1:] == [Role.TOGGLE_BUTTON]:
@@ -25,6 +29,8 @@ def complete(bus: Bus, roots: list[Node]) -> None:
 
     def take_label(node: Node, relations: list[Any]) -> None:
         labels = [nodes.get(tuple(ref)) for kind, refs in relations if kind == LABELLED_BY for ref in refs]
+        # Qt calls a group the label of everything in it.
+        labels = [label for label in labels if label not in node.ancestors()]
         node.name = tidy(node.name) or " ".join(content(label) for label in labels if label)
 
     for node in nodes.values():
@@ -32,13 +38,23 @@ def complete(bus: Bus, roots: list[Node]) -> None:
             # GTK and Qt name a drop-down after what is chosen in it.
             inner = next((child.text for child in node.walk() if child.type == "Edit"), None)
             node.text = inner if inner is not None else node.text or node.name
-            node.name = "" if node.name == node.text else node.name
+            node.name = "" if node.name.casefold() == node.text.casefold() else node.name
+            if node in stand_ins and inner is None:
+                node.text = node.text or None  # LibreOffice does not say what is chosen.
+        if node.type in FIELDS and node.toolkit.startswith("qt") and node.name in (n.name for n in node.ancestors()):
+            node.name = ""  # For want of a label, Qt takes the group's title.
         if not tidy(node.name) and node.type in _MAY_BE_LABELLED:
             for ref in (stand_ins.get(node, node.ref), *(wrapper.ref for wrapper in _wrappers(node))):
                 batch.add(method(ref, "Accessible.GetRelationSet"), partial(take_label, node))
             if node.page:
                 batch.fill(node, "description", attribute(node.ref, "Accessible.Description"))
     batch.send()
+
+
+def _without_markup(text: str) -> str:
+    """Qt hands over the HTML of its tooltips."""
+    rich = re.match(r"\s*<(?:html|p|b|i|u|qt|center|span|div|font|a|h\d)\b", text)
+    return html.unescape(re.sub(r"<[^<>]*>", " ", text)) if rich else text
 
 
 def _wrappers(field: Node) -> list[Node]:

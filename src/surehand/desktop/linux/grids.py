@@ -22,7 +22,11 @@ def in_view(bus: Bus, table: Ref, view: Box, hit: Callable[[Ref, int, int], Call
     hits = [ref for ref in bus.ask([hit(table, x, y) for x in xs for y in ys]) if ref and ref[1] != NULL_PATH]
     indexes = [i for i in bus.ask([method(ref, "Accessible.GetIndexInParent") for ref in hits]) if i is not None]
     rows, columns = (
-        [n for n in bus.ask([method(table, f"Table.Get{axis}AtIndex", "i", i) for i in indexes]) if n is not None and n >= 0]
+        [
+            n
+            for n in bus.ask([method(table, f"Table.Get{axis}AtIndex", "i", i) for i in indexes])
+            if n is not None and n >= 0
+        ]
         for axis in ("Row", "Column")
     )
     height, width = bus.ask([attribute(table, "Table.NRows"), attribute(table, "Table.NColumns")])

@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass, replace
 
-from surehand.desktop.linux import grids
+from surehand.desktop.linux import grids, menu_model
 from surehand.desktop.linux.bus import DAEMON, NULL_PATH, REGISTRY, Bus, Call, Ref, Silent, attribute, method
 from surehand.desktop.linux.controls import STATE_NAMES, content, controls_of, rows_of
 from surehand.desktop.linux.details import complete
@@ -13,6 +13,9 @@ from surehand.desktop.linux.x11 import Screen, Surface
 from surehand.errors import NotReady, SurehandError
 from surehand.screen import Box, Control, Layer, Look, Value, Window, family
 
+_CHOICES = ("MenuItem", "ListItem", "DataItem")
+_CLICK_GUARD_SECONDS = 0.55
+
 
 @dataclass(frozen=True)
 class _Frame:
@@ -21,7 +24,12 @@ class _Frame:
     ref: Ref
     name: str
     extents: list[int] | None
-    gtk4: bool
+    toolkit: str
+    """Its name and major version, such as "gtk3"."""
+
+    @property
+    def gtk4(self) -> bool:
+        return self.toolkit == "gtk4"
 
 
 def unblocked(windows: tuple[Window, ...], root: int | None) -> list[Window]:
@@ -39,9 +47,10 @@ class Reader:
     def __init__(self, bus: Bus, screen: Screen) -> None:
         self._bus, self._screen = bus, screen
         self._processes: dict[str, int] = {}
-        self._gtk4: dict[str, bool] = {}
+        self._toolkits: dict[str, str] = {}
         self._nodes: dict[str, Node] = {}
         self._vanished: set[Ref] = set()
+        self._dialogs: dict[Ref, float] = {}
         self.sources: list[str] = []
         """The bus names of the applications in the last look."""
         self.looked_at = 0.0
@@ -69,13 +78,21 @@ class Reader:
                 frames.remove(frame)
                 placement = self._placement(window, frame)
                 layer = Layer.DIALOG if window.dialog else Layer.WINDOW
-                roots.append((Node(frame.ref, placement, window.box.clip(screen)), window.id, layer))
+                roots.append(
+                    (Node(frame.ref, placement, window.box.clip(screen), toolkit=frame.toolkit), window.id, layer)
+                )
         complete_set = len(roots) == len(members)
         scale = roots[0][0].placement.scale if roots else 1
         for frame in frames:
             box = Placement(scale=scale).box(frame.extents)
             if any(_alike(box, popup) for popup in popups):
-                roots.append((Node(frame.ref, Placement(scale=scale), screen, floating=True), front.id, Layer.POPUP))
+                roots.append(
+                    (
+                        Node(frame.ref, Placement(scale=scale), screen, toolkit=frame.toolkit, floating=True),
+                        front.id,
+                        Layer.POPUP,
+                    )
+                )
 
         # GTK 4 does not mark what is showing.
         walk = Walk(self._bus, screen, beyond, State.VISIBLE if gtk4 else State.SHOWING)
@@ -84,15 +101,27 @@ class Reader:
         complete(self._bus, [node for node, _, _ in roots])
         self._nodes = {node.id: node for top, _, _ in roots for node in top.walk()}
 
-        def in_popup(box: Box) -> bool:
-            return any(popup.holds(*box.centre) for popup in popups)
-
-        controls = [c for node, window, layer in roots for c in controls_of(node, window, layer, in_popup)]
+        for node in self._nodes.values() if popups else ():
+            _place_in_popup(node, popups)
+        plain = [node for node in self._nodes.values() if node.in_popup and node.role == Role.MENU_ITEM]
+        ticks = self._ticks(front.id) if plain else {}
+        for node in plain:
+            if (ticked := ticks.get(node.name.strip())) is not None:
+                node.states |= State.CHECKABLE | State.CHECKED * ticked
+        self._dialogs = {
+            node.ref: self._dialogs.get(node.ref, time.monotonic())
+            for node in self._nodes.values()
+            if node.is_browser_dialog
+        }
+        controls = [control for node, window, layer in roots for control in controls_of(node, window, layer)]
         controls.sort(key=lambda control: "offscreen" in control.states)
         controls = [replace(control, label=str(number)) for number, control in enumerate(controls, 1)]
         # Some elements stay listed for ever after their end; only a new one means that the window was changing.
         torn, self._vanished = bool(walk.vanished - self._vanished), walk.vanished
         return Look(front, tuple(controls), windows, loading=walk.loading or torn or not complete_set, more=walk.more)
+
+    def _ticks(self, window: int) -> dict[str, bool]:
+        return menu_model.ticks(self._bus, self._screen.gtk_properties(window))
 
     def _frames(self, members: list[Window]) -> list[_Frame]:
         bus = self._bus
@@ -106,14 +135,16 @@ class Reader:
         else:  # A sandboxed application has another process id on the bus, so only its title can tell.
             children = bus.ask([method(ref, "Accessible.GetChildren") for ref in applications], 0.3, partial=True)
         refs = [(name, path) for some in children for name, path in some or () if path != NULL_PATH]
-        for name in {name for name, _ in refs} - self._gtk4.keys():
+        for name in {name for name, _ in refs} - self._toolkits.keys():
             application = (name, REGISTRY[1])
-            toolkit, version = bus.ask([attribute(application, f"Application.{it}") for it in ("ToolkitName", "Version")])
-            self._gtk4[name] = str(toolkit).lower() == "gtk" and str(version).startswith("4")
+            toolkit, version = bus.ask(
+                [attribute(application, f"Application.{it}") for it in ("ToolkitName", "Version")]
+            )
+            self._toolkits[name] = f"{toolkit}{str(version)[:1]}".lower()
         calls = [call for ref in refs for call in (attribute(ref, "Accessible.Name"), Placement().extents(ref))]
         replies = bus.ask(calls)
         frames = [
-            _Frame(ref, name or "", extents, self._gtk4[ref[0]])
+            _Frame(ref, name or "", extents, self._toolkits[ref[0]])
             for ref, name, extents in zip(refs, replies[::2], replies[1::2], strict=True)
         ]
         if not own:
@@ -158,7 +189,9 @@ class Reader:
         if not reply or reply[0] & State.DEFUNCT:
             return None
         bits = reply[0] | reply[1] << 32
-        if control.type == "Document":  # The focus is on one of its paragraphs.
+        if control.type == "MenuItem" and (ticked := self._ticks(control.window).get(control.name)) is not None:
+            bits = bits & ~State.CHECKED | State.CHECKED * ticked
+        elif control.type == "Document":  # The focus is on one of its paragraphs.
             bits |= State.FOCUSED * ("focused" in self._look_again(control))
         kept = [state for state in control.states if state not in STATE_NAMES]
         return replace(control, states=(*kept, *(state for state, mask in STATE_NAMES.items() if bits & mask)))
@@ -170,8 +203,14 @@ class Reader:
     def still_there(self, control: Control) -> None:
         """Raise unless the control is as the last look saw it: there, enabled, in its place and under its name."""
         node = self.node(control)
+        for outer in node.ancestors():  # Chromium ignores a click on a dialog that has only just appeared.
+            time.sleep(max(0, self._dialogs.get(outer.ref, -1) + _CLICK_GUARD_SECONDS - time.monotonic()))
         states, extents, name = self._bus.ask(
-            [method(node.ref, "Accessible.GetState"), node.placement.extents(node.ref), attribute(node.ref, "Accessible.Name")]
+            [
+                method(node.ref, "Accessible.GetState"),
+                node.placement.extents(node.ref),
+                attribute(node.ref, "Accessible.Name"),
+            ]
         )
         bits = states[0] if states else State.DEFUNCT
         if bits & State.DEFUNCT or bits & State.SHOWING != node.states & State.SHOWING:
@@ -182,6 +221,11 @@ class Reader:
             raise NotReady(f"The {control} is moving.")
         if name and node.name and name != node.name and control.type != "ComboBox":
             raise NotReady(f'The {control} has changed to "{name}".')
+
+    def where(self, control: Control) -> Box:
+        node = self.node(control)
+        self.looked_at = time.monotonic()
+        return node.placement.box(self._bus.one(node.placement.extents(node.ref)))
 
     def on_top_in_page(self, control: Control, x: int, y: int) -> bool:
         """Whether a click here reaches the control, and not something that its web page has laid over it."""
@@ -211,9 +255,24 @@ class Reader:
         chain = [found, *found.ancestors()]
         if node in chain or (node.type == "Text" and found is node.parent):
             return True
+        if (date := next((n for n in node.ancestors() if n.role == Role.DATE_EDITOR), None)) and date in chain:
+            return True
         # A styled check box lies under its own label.
         label = next((n for n in chain if n.role == Role.LABEL), None)
         return label is not None and node.type in ("CheckBox", "RadioButton")
+
+
+def _place_in_popup(menu: Node, popups: list[Box]) -> None:
+    """Mark the items of an open menu or drop-down. Those that reach past its surface are scrolled out of view."""
+    items = [item for item in menu.children if item.floating and item.type in _CHOICES and not item.box.empty]
+    popup = next(
+        (popup for popup in reversed(popups) for item in items if popup.holds(*item.box.clip(item.clip).centre)), None
+    )
+    for item in menu.children if popup else ():
+        assert popup
+        if item.type in _CHOICES:
+            item.in_popup, item.clip = True, item.clip.clip(popup)
+            item.offscreen = item.box.empty or item.box.clip(item.clip).height < 0.6 * item.box.height
 
 
 def _scale(window: Window, frame: _Frame) -> int:

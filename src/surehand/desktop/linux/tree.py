@@ -48,6 +48,7 @@ class Node:
     clip: Box
     """The part of the screen in which it can be seen."""
     parent: "Node | None" = None
+    toolkit: str = ""
     role: int = 0
     states: int = 0
     box: Box = NOWHERE
@@ -61,6 +62,8 @@ class Node:
     """It lies in something that scrolls."""
     floating: bool = False
     """It lies in a menu or drop-down, which may reach out of its window."""
+    in_popup: bool = False
+    """That menu or drop-down is open, in a surface of its own."""
     offscreen: bool = False
     partial: bool = False
     """Some of its children were left unread."""
@@ -76,11 +79,23 @@ class Node:
             return None if self.parent and self.parent.states & State.EDITABLE else "Edit"
         if self.role == Role.TEXT and self.page and not editable:
             return "Text"
+        if self.page and self.role in (Role.SECTION, Role.LANDMARK) and self.states & State.FOCUSABLE:
+            return "Pane"  # A browser lets what scrolls take the focus.
         return TYPES.get(self.role)
 
     @property
     def is_sheet(self) -> bool:
         return self.role == Role.TABLE and self.parent is not None and self.parent.role == Role.DOCUMENT_SPREADSHEET
+
+    @property
+    def is_browser_dialog(self) -> bool:
+        """A dialog that Chromium draws inside its window, as for alert() and confirm()."""
+        return self.role == Role.DIALOG and self.parent is not None and not self.page
+
+    @property
+    def is_browser_option(self) -> bool:
+        """An option of a page's open <select>."""
+        return self.in_popup and self.page is not None and any(n.role == Role.COMBO_BOX for n in self.ancestors())
 
     def walk(self) -> Iterator["Node"]:
         stack = [self]
@@ -161,7 +176,7 @@ class Walk:
                 kept.append(node)
             elif node.states & State.VISIBLE and node.scrolls and (node.page or not node.floating):
                 node.offscreen = True
-                if self._afford(node):
+                if not node.page or self._afford(node):
                     kept.append(node)
         return kept
 
@@ -184,11 +199,13 @@ class Walk:
         if node.box.empty:
             # A hidden notebook page has no size, unlike a scrolled-away widget; a scrolled-away cell has none either.
             if node.offscreen:
-                return node.page is not None or node.role == Role.TABLE_CELL
+                return node.page is not None or (node.role == Role.TABLE_CELL and self._afford(node))
             return node.page is not None or node.role not in GRIDS | {Role.MENU_BAR, Role.TOOL_BAR}
-        if not node.offscreen and node.box.clip(node.clip).empty and node.role != Role.POPUP_MENU:
+        if node.offscreen:
+            return node.page is not None or self._afford(node)
+        if node.box.clip(node.clip).empty and node.role != Role.POPUP_MENU:
             node.offscreen = True
-            return (node.scrolls or node.floating) and self._afford(node)
+            return node.floating or (node.scrolls and self._afford(node))
         return True
 
     def _ask_about(self, node: Node) -> None:
@@ -201,7 +218,11 @@ class Walk:
             batch.fill(node, "description", attribute(ref, "Accessible.Description"))
         if kind in ("Slider", "ProgressBar"):
             batch.add(attribute(ref, "Value.CurrentValue"), lambda value: setattr(node, "text", f"{value:g}"))
-        elif kind in ("Edit", "Spinner") or node.role == Role.TERMINAL or (kind in _WITH_TEXT | {"Text"} and not node.page):
+        elif (
+            kind in ("Edit", "Spinner")
+            or node.role == Role.TERMINAL
+            or (kind in _WITH_TEXT | {"Text"} and not node.page)
+        ):
             batch.fill(node, "text", method(ref, "Text.GetText", "ii", 0, -1))
         if not node.page and (node.role in GRIDS or node.states & State.MANAGES_DESCENDANTS):
             batch.add(attribute(ref, "Accessible.ChildCount"), lambda count: self._open_grid(node, count))
@@ -226,7 +247,11 @@ class Walk:
         clip = parent.clip
         if parent.role in MENUS and not (page and parent.role != Role.COMBO_BOX):
             clip = self._screen
-        elif parent.role in CLIPPING and not parent.box.empty and not (parent.page and parent.role in GRIDS):
+        elif (
+            (parent.role in CLIPPING or (parent.page and parent.type == "Pane"))
+            and not parent.box.empty
+            and not (parent.page and parent.role in GRIDS)
+        ):
             clip = clip.clip(parent.box)
         scrolls = parent.scrolls or parent.role in CLIPPING
         for name, path in refs:
@@ -236,7 +261,16 @@ class Walk:
                 parent.partial = self.more = True
                 return
             self._seen.add((name, path))
-            child = Node((name, path), parent.placement, clip, parent, page=page, scrolls=scrolls, floating=floating)
+            child = Node(
+                (name, path),
+                parent.placement,
+                clip,
+                parent,
+                parent.toolkit,
+                page=page,
+                scrolls=scrolls,
+                floating=floating,
+            )
             self._next.append(child)
 
 

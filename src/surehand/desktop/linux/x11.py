@@ -152,6 +152,13 @@ class Screen:
                 return margins[0], margins[2]
         return 0, 0
 
+    def gtk_properties(self, window: int) -> dict[str, str]:
+        """Where on the session bus a GTK application publishes this window's menus and actions."""
+        names = ("UNIQUE_BUS_NAME", "MENUBAR_OBJECT_PATH", "APPLICATION_OBJECT_PATH", "WINDOW_OBJECT_PATH")
+        with contextlib.suppress(*_VANISHED):
+            return {name: self._property(self._resource(window), f"_GTK_{name}").decode() for name in names}
+        return dict.fromkeys(names, "")
+
     def surfaces(self) -> list[Surface]:
         """The windows with their frames, and the pop-ups, the topmost last."""
         managed = self._property(self.root, "_NET_CLIENT_LIST_STACKING")
@@ -220,7 +227,9 @@ class Screen:
                 time.sleep(0.1)
                 return
             data = (32, [ping, token, number, 0, 0])
-            window.send_event(ClientMessage(window=number, client_type=self.display.get_atom("WM_PROTOCOLS"), data=data))
+            window.send_event(
+                ClientMessage(window=number, client_type=self.display.get_atom("WM_PROTOCOLS"), data=data)
+            )
             deadline = time.monotonic() + seconds
             while time.monotonic() < deadline and window.get_attributes().map_state == X.IsViewable:
                 if not self.display.pending_events():
