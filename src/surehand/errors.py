@@ -9,6 +9,10 @@ class UsageError(SurehandError):
     """Bad input or set-up. Nothing was done."""
 
 
+class NotInstalled(UsageError):
+    """The words after Open name nothing that can be opened."""
+
+
 class NotReady(SurehandError):
     """The window or control cannot take input or be read just now. No input was sent, so trying again is safe."""
 

@@ -152,7 +152,8 @@ def load_settings(path: str | Path | None, overrides: Mapping[str, Any]) -> Sett
         raise UsageError(f"{file} has a format that this Surehand does not read. Upgrade Surehand.")
     try:
         from_environment = set() if path else Settings().model_fields_set
-        return Settings(**{key: stored[key] for key in stored.keys() - from_environment} | dict(overrides))
+        chosen: dict[str, Any] = {key: stored[key] for key in stored.keys() - from_environment} | dict(overrides)
+        return Settings(**chosen)
     except ValidationError as problem:
         where = f"The settings in {file}" if stored else "The settings"
         raise UsageError(f"{where}: {_explain(problem, list(Settings.model_fields))}") from None

@@ -73,20 +73,25 @@ class Step(Strict):
     number: int = 0
 
     @property
-    def has_expectation(self) -> bool:
-        return bool(self.check or self.expected)
+    def expectation(self) -> str:
+        """What must come true, in words. The sentence of an Expect or Wait step is part of it."""
+        said = self.text.rstrip(".") if self.text and self.action in ("expect", "wait") else None
+        return " and ".join(filter(None, (said, self.expected))) or ", ".join(map(str, self.check))
 
     @property
-    def expectation(self) -> str:
-        return self.expected or ", ".join(map(str, self.check))
+    def has_expectation(self) -> bool:
+        return bool(self.expectation)
 
     def filled(self, known: Mapping[str, Value]) -> "Step":
         """The step with inputs and what was read put in. It is already parsed, so they stay text."""
         values = {name: as_text(value) for name, value in known.items()}
         fill_text = fill if self.action in ("type", "press", "ask", "read") else fill_sentence
+        # A value that begins an argument must not pass for an option.
+        leading = re.findall(r"""\s["'“‘]?\{(\w+)\}""", self.target or "") if self.action == "open" else ()
+        paths = {name: f"./{values[name]}" for name in leading if values.get(name, "").startswith("-")}
         return self.model_copy(
             update={
-                "target": self.target and fill_sentence(self.target, values),
+                "target": self.target and fill_sentence(self.target, values | paths),
                 "text": self.text and fill_text(self.text, values),
                 "expected": self.expected and fill_sentence(self.expected, values),
                 "check": tuple(check.filled(values) for check in self.check),

@@ -50,6 +50,10 @@ _USAGE = {
 _NEEDS_TARGET = {"open", "switch", "click", "double_click", "right_click", "menu", "open_menu", "check", "uncheck"}
 _NEEDS_TARGET |= {"drag", "read"}
 _NEEDS_TEXT = {"type", "press", "select", "scroll", "drag", "read", "expect", "wait", "ask"}
+NEEDS_A_MODEL = (
+    "Nothing was done. With no model, a request must be a list of steps. To have it planned, set a model with "
+    "--model PROVIDER:MODEL or SUREHAND_MODEL."
+)
 _BULLET = re.compile(r"^\s*(?:(?:step\s+)?\d{1,4}[.):]\s*(?=[^\W\d])|[-*•]\s+)", re.I)
 
 
@@ -71,15 +75,8 @@ def read_request(request: str) -> list[Step]:
         try:
             steps.append(_parsed(Step(instruction=instruction, number=number)))
         except UsageError as problem:
-            raise UsageError(f"{problem} {needs_a_model()}") from None
+            raise UsageError(f"{problem} {NEEDS_A_MODEL}") from None
     return steps
-
-
-def needs_a_model() -> str:
-    return (
-        "Nothing was done. With no model, a request must be a list of steps. To have it planned, set a model with "
-        "--model PROVIDER:MODEL or SUREHAND_MODEL."
-    )
 
 
 def read_step(step: Step) -> Step:

@@ -9,11 +9,11 @@ from surehand.naming import normal
 from surehand.screen import Control, Layer, Look
 
 _DEEDS = {
-    "delete something": r"delete|remove|erase|destroy|wipe|purge|shred|(?:move|send) to (?:the )?(?:trash|bin|wastebasket)"
-    r"|empty (?:the )?(?:trash|bin|wastebasket)|format (?:disk|drive)",
+    "delete something": r"delete|remove|erase|destroy|wipe|purge|shred"
+    r"|(?:move to|send to|empty) (?:the )?(?:trash|bin|wastebasket)|format (?:disk|drive)",
     "send or publish something": r"send|submit|publish|post|share|upload|reply all",
-    "pay": r"pay|buy|purchase|checkout|check out|(?:place|confirm|complete) (?:the |your |my )?(?:order|payment|purchase)"
-    r"|order now|transfer|donate",
+    "pay": r"pay|buy|purchase|checkout|check out|order now|transfer|donate"
+    r"|(?:place|confirm|complete) (?:the |your |my )?(?:order|payment|purchase)",
     "overwrite something": r"overwrite",
     "discard unsaved work": r"discard|do(?:n't| not) save|(?:close|quit|exit|leave) without saving|revert",
     "change access or install something": r"install|uninstall|grant|revoke|deactivate|shut down",
@@ -68,7 +68,7 @@ def _dialog_text(control: Control, look: Look) -> str:
     if control.layer is not Layer.DIALOG:
         return ""
     same = [c for c in look.visible if c.layer is Layer.DIALOG and c.window == control.window]
-    return " ".join(c.name for c in same if c.type in ("Text", "Pane"))
+    return " ".join(dict.fromkeys(c.name for c in same if c.type in ("Text", "Pane")))
 
 
 def _quoted(control: Control, look: Look) -> str:
@@ -98,6 +98,8 @@ def _of_keys(gesture: Gesture, look: Look) -> tuple[str, str] | None:
         return "Send keys to the terminal", "run whatever they spell"
     moved = False
     for chord in gesture.keys:
+        if len(chord) == len(chord[0]) == 1 and _is_text(focus) and not moved:
+            continue
         for control in _triggered(chord, None if moved else focus, look):
             if deed := _of_click(control, look):
                 return f"Press {'+'.join(chord).replace(' ', 'Space')}, which can trigger the {control}", deed

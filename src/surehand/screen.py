@@ -195,3 +195,10 @@ def main_window(windows: tuple[Window, ...], window: Window) -> Window:
     while window.owner is not None and window.owner in others:
         window = others.pop(window.owner)
     return window
+
+
+def unblocked(windows: tuple[Window, ...], root: int | None) -> list[Window]:
+    """A window and its dialogs, less those that a modal dialog blocks; the topmost last."""
+    members = family(windows, root)
+    modal = [window for window in members if window.modal]
+    return family(windows, modal[-1].id) if modal else members

@@ -14,14 +14,14 @@ from surehand.actions.windows import find_window
 from surehand.decider import Decider
 from surehand.decider.embedded import EmbeddedDecider
 from surehand.desktop import Desktop, open_desktop
-from surehand.errors import NotReady, UsageError
+from surehand.errors import NotInstalled, NotReady, UsageError
 from surehand.events import Ended, Event, Fetching, Listener, Result
 from surehand.files import PlanSource, load_plan, load_settings
 from surehand.loop import Loop
 from surehand.loop.preflight import check_steps, steps_and_inputs
 from surehand.person import Nobody, Person
 from surehand.plan import Plan
-from surehand.reader import read_request
+from surehand.reader import NEEDS_A_MODEL, read_request
 from surehand.screen import Look, Value, main_window
 from surehand.settings import Settings
 
@@ -117,7 +117,10 @@ class Session:
         """Carry out a request: planned by the model if one is set, and otherwise read as a list of steps."""
         if not self._settings.model:
             plan = Plan(steps=tuple(read_request(request)))
-            return self.run_plan(plan, inputs, window=window, from_step=from_step, yes=yes, task=task)
+            try:
+                return self.run_plan(plan, inputs, window=window, from_step=from_step, yes=yes, task=task)
+            except NotInstalled as problem:
+                raise UsageError(f"{problem} {NEEDS_A_MODEL}") from None
         from surehand.agents import Planner, build_model
 
         if from_step != 1 or not request.strip():
@@ -169,7 +172,7 @@ class Session:
         loop = Loop(run, self._decider, self._settings, emit, yes)
         self._interrupted.clear()
         try:
-            result = replace(work(loop, emit), logs=trace and trace.folder)
+            result = replace(work(loop, emit), logs=trace.folder if trace else None)
             emit(Ended(result, loop.picture()))
         except KeyboardInterrupt:
             self._interrupted.set()  # The desktop's thread may be in the middle of typing.

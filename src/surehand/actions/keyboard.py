@@ -64,10 +64,6 @@ class Type(Move):
     def _replaces(self) -> bool:
         return self.control is not None and "multiline" not in self.control.states
 
-    @property
-    def repeatable(self) -> bool:  # type: ignore[override]
-        return self._replaces and not re.search("[\n\t]", self.text)
-
     def fits(self, control: Control) -> bool:
         return control.type in ("Edit", "Spinner", "Group") or "editable" in control.states
 
@@ -97,6 +93,7 @@ class Type(Move):
             raise SurehandError(f"The text holds the control character U+{ord(odd[0]):04X}, which cannot be typed.")
         if control and "readonly" in control.states:
             raise NotReady(f"The {control} is read-only.")
+        self.repeatable = self._replaces and not re.search("[\n\t]", text)
         self._field = control or self.before.focused
         self._old = self._content(self._field) if self._field else ""
         window = control.window if control else self.front()

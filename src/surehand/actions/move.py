@@ -5,7 +5,6 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar
 
 from surehand.checks import Verdict
 from surehand.desktop import Desktop
@@ -18,6 +17,10 @@ from surehand.screen import Control, Layer, Look, Value
 
 class NeedsPerson(SurehandError):
     """The step waits for a person who is not there, or who said no. It was not done."""
+
+
+class Missing(NotReady):
+    """No control or window fits the words."""
 
 
 @dataclass
@@ -89,12 +92,12 @@ class Aim:
 class Move:
     final = True
     """The step's expected result follows this move."""
-    skippable: ClassVar[bool] = False
+    skippable = False
     """It may be left out if the expected result is there already."""
-    repeatable: ClassVar[bool] = False
+    repeatable = False
     """It is safe to do twice."""
-    sends_input: ClassVar[bool] = True
-    needs_window: ClassVar[bool] = True
+    sends_input = True
+    needs_window = True
     patience: float | None = None
     """How long an attempt waits for the effect before the next, if not until the deadline."""
     telling = True
@@ -123,6 +126,27 @@ class Move:
         """Whether the control is as the move would leave it."""
         return False
 
+    def left_alone(self) -> "Move":
+        """What remains of the move when its control is as wanted: nothing but the wait for the expected result."""
+        control = self.chosen
+        if (
+            self.final
+            and (control.type, control.layer) == ("MenuItem", Layer.POPUP)
+            and "submenu" not in control.states
+        ):
+            self.run.ticked = control
+            self.run.desktop.dismiss()  # A click would have closed the menu.
+        rest = Move(self.run, self.step)
+        rest.final, rest.before, rest.sends_input = self.final, self.before, False
+        return rest
+
+    def bring_within_reach(self) -> None:
+        control = self.chosen
+        if self.sends_input and "disabled" in control.states:
+            raise NotReady(f"The {control} is disabled.")
+        if self.sends_input and "offscreen" in control.states and not self.run.desktop.reveal(control):
+            raise NotReady(f"The {control} could not be scrolled into view.")
+
     def gesture(self) -> Gesture:
         return Gesture(clicks=self.control if self.sends_input else None)
 
@@ -144,6 +168,8 @@ Action = Callable[[Run, Step], Iterator[Move]]
 
 def changed(before: Look, after: Look, focus: bool = False) -> bool:
     """Whether anything differs that a person would notice, apart from hovering."""
+    if not after.window:
+        return False  # A window that is gone may as well have crashed.
     in_page = any(control.layer is Layer.PAGE for control in before.controls)
     passing = {"offscreen", "truncated", "default"} | (set() if focus else {"focused"})
 

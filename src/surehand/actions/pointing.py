@@ -19,8 +19,10 @@ class Click(Move):
     telling = False
 
     def perform(self) -> None:
-        button = "right" if self.step.action == "right_click" else "left"
-        self.run.desktop.click(self.chosen, button, 2 if self.step.action == "double_click" else 1)
+        action = self.step.action
+        self.run.desktop.click(
+            self.chosen, "right" if action == "right_click" else "left", 1 + (action == "double_click")
+        )
         if self.chosen.type == "MenuItem" and ("checkable" in self.chosen.states or self.chosen.may_toggle):
             self.run.ticked = self.chosen
 

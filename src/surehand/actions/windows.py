@@ -2,11 +2,13 @@
 
 import re
 from contextlib import suppress
+from itertools import pairwise
+from pathlib import Path
 
-from surehand.actions.move import Move
+from surehand.actions.move import Missing, Move
 from surehand.checks import Verdict
 from surehand.desktop import Desktop, Program
-from surehand.errors import NotReady, UsageError
+from surehand.errors import NotInstalled, NotReady, UsageError
 from surehand.naming import windows_named
 from surehand.quoting import Masked, unquoted, words
 from surehand.safeguard import Gesture
@@ -21,9 +23,15 @@ def program_for(target: str, desktop: Desktop) -> Program:
         r"^the\s+(?:(?:file|folder|application|app)\s+)?|\s+(?:app|application)$", "", masked.text, flags=re.I
     )
     if named := re.fullmatch(r"(.+)\s+(?:in|with)\s+(.+)", text, re.I):
-        with suppress(UsageError):  # "Open mousepad in a hurry" is refused below, as any other unknown words are.
+        with suppress(UsageError):  # "Open mousepad in a hurry" is refused below, for its words.
             return desktop.find_program([*words(masked.written(named[2])), masked.meant(named[1])])
-    return desktop.find_program(words(masked.written(text)))
+    program = desktop.find_program(words(masked.written(text)))
+    for before, word in pairwise(program.command) if program.installed else ():
+        if word.isalpha() and word in text.split() and not before.startswith("-") and not Path(word).exists():
+            raise NotInstalled(
+                f'"{word}" is no file for {program.name} to open. If it is an argument, put it in quotes.'
+            )
+    return program
 
 
 def find_window(name: str, windows: tuple[Window, ...], desktop: Desktop, known: tuple[int | None, ...] = ()) -> Window:
@@ -42,7 +50,7 @@ def find_window(name: str, windows: tuple[Window, ...], desktop: Desktop, known:
     titles = ", ".join(f'"{window.title}"' for window in found or usable) or "none"
     if found:
         raise NotReady(f"More than one window fits {name}: {titles}. Give more of its title.")
-    raise NotReady(f"No window fits {name}. The open windows are: {titles}.")
+    raise Missing(f"No window fits {name}. The open windows are: {titles}.")
 
 
 class OnWindow(Move):

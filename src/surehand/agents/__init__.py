@@ -139,7 +139,7 @@ class Planner:
         began = time.monotonic()
         reply, calls = ask(self._settings, role, reply_type, prompt, picture, check, lambda: self._run.person.cancelled)
         self._calls += calls
-        plan = reply.plan if isinstance(reply, HostReply) else []
+        plan: list[str] = reply.plan if isinstance(reply, HostReply) else []
         self._emit(
             Thought(role, reply.observation, reply.thought, reply.status, plan, reply.comment, time.monotonic() - began)
         )
@@ -172,4 +172,4 @@ class Planner:
         stop = self._open_stop
         saw = dict(stop.saw or {}) if stop else {}
         saw["reason"] = f"{reason} Its last stop: {saw['reason']}" if saw else reason
-        return replace(self._loop.result(saw=saw), stopped_at=stop and stop.stopped_at)
+        return replace(self._loop.result(saw=saw), stopped_at=stop.stopped_at if stop else None)

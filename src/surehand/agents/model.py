@@ -42,7 +42,7 @@ def build_model(settings: Settings) -> Model:
         raise UsageError(f"The model {settings.model} cannot be used. {advice}") from None
     except ImportError:
         raise UsageError(
-            f'The provider "{provider}" needs its library. Install it with: uv pip install "pydantic-ai-slim[{provider}]"'
+            f'The provider "{provider}" needs its library. Install it: uv pip install "pydantic-ai-slim[{provider}]"'
         ) from None
 
 

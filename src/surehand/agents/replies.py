@@ -10,12 +10,12 @@ from surehand.plan import Checks
 class HostReply(BaseModel):
     observation: str = Field(description="What the desktop and the history show, in a sentence or two")
     thought: str = Field(description="Why this comes next, in a sentence")
-    plan: list[str] = Field([], description="The subtasks that are left, this one first")
+    plan: list[str] = Field(default=[], description="The subtasks that are left, this one first")
     status: Literal["CONTINUE", "FINISH", "FAIL"]
-    window: int | None = Field(None, description="The number of the open window for the subtask")
-    open: str | None = Field(None, description="What to open for the subtask, if no window serves")
+    window: int | None = Field(default=None, description="The number of the open window for the subtask")
+    open: str | None = Field(default=None, description="What to open for the subtask, if no window serves")
     subtask: str | None = None
-    comment: str = Field("", description="For the person")
+    comment: str = Field(default="", description="For the person")
 
     @model_validator(mode="after")
     def _names_the_next(self) -> Self:
@@ -26,10 +26,10 @@ class HostReply(BaseModel):
 
 class PlannedStep(BaseModel, extra="forbid"):
     instruction: str
-    text: str | None = Field(None, description="Only for Type: text with line breaks or quotes")
+    text: str | None = Field(default=None, description="Only for Type: text with line breaks or quotes")
     expected: str | None = None
-    check: Checks = Field((), description="All must hold")
-    timeout: float | None = Field(None, gt=0, le=600)
+    check: Checks = Field(default=(), description="All must hold")
+    timeout: float | None = Field(default=None, gt=0, le=600)
     optional: bool = False
     repeat: bool = False
     irreversible: bool = False
@@ -38,7 +38,7 @@ class PlannedStep(BaseModel, extra="forbid"):
 class AppReply(BaseModel):
     observation: str = Field(description="What the window shows, and whether the last steps worked")
     thought: str = Field(description="Why these steps, in a sentence")
-    steps: list[PlannedStep] = Field([], max_length=100)
+    steps: list[PlannedStep] = Field(default=[], max_length=100)
     status: Literal["CONTINUE", "FINISH", "APP_SELECTION"]
     comment: str = ""
 

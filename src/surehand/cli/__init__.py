@@ -58,10 +58,12 @@ def _report(work: Callable[[], Result], terminal: Terminal, as_json: bool, resum
     hints = []
     if result.needs_confirmation and not result.needs_confirmation.startswith("A person must"):
         hints.append("Add --yes to agree.")
-    if resumable and result.stopped_at and (window := (result.saw or {}).get("window")):
-        hints.append(
-            f"To go on from there: --from-step {result.stopped_at['number']} --window {shlex.quote(window['title'])}"
-        )
+    saw = result.saw or {}
+    if saw.get("acted"):
+        hints.append("That step's input was sent, so look at the application before you run it again.")
+    elif resumable and result.stopped_at and saw.get("window"):
+        title = shlex.quote(saw["window"]["title"])
+        hints.append(f"To go on from there: --from-step {result.stopped_at['number']} --window {title}")
     terminal.show_result(result, " ".join(hints))
     if as_json:
         _print_json(result.to_json())

@@ -52,7 +52,7 @@ class Terminal(Nobody):
         if isinstance(event, Planned):
             say(Text("Plan", "bold"))
             for step in event.steps[:_MOST_LISTED]:
-                expected = plain(f"  → {step.expectation}" if step.has_expectation else "", "dim")
+                expected = plain(f"  → {step.expectation}" if step.expected or step.check else "", "dim")
                 say(plain(f"{step.number:>4}. {step.instruction}") + expected)
             say(f"      and {len(event.steps) - _MOST_LISTED} more\n" if len(event.steps) > _MOST_LISTED else "")
         elif isinstance(event, StepEnded):
@@ -97,9 +97,9 @@ class Terminal(Nobody):
             where = f" at step {result.stopped_at['number']}" if result.stopped_at else ""
             lead = f"Needs a person{where}: " if result.needs_confirmation else f"Stopped{where}: "
             say(Text(lead, "bold red") + plain(result.needs_confirmation or saw.get("reason") or result.error))
-            for alert in saw.get("alerts", ()):
+            for alert in [alert for alert in saw.get("alerts", ()) if alert not in saw["reason"]]:
                 say(plain(f"  On the screen: {alert}"))
-            for near in () if result.needs_confirmation else saw.get("candidates", ()):
+            for near in () if result.needs_confirmation or saw.get("acted") else saw.get("candidates", ()):
                 say(plain(f'  {near["probability"]:.2f}  {near["type"]} "{near["name"]}"', "dim"))
             if saw.get("offered") and not result.needs_confirmation:
                 say(plain(f"  It offers: {', '.join(saw['offered'])}", "dim"))

@@ -35,7 +35,7 @@ def name_from_neighbours(controls: list[Control]) -> list[Control]:
     A field that has a name, which may be only a placeholder, gets the label as its description.
     """
     fields = [c for c in controls if c.type in FIELDS + TOGGLES and not c.box.empty]
-    messages = {c.id for c in controls if c.type == "StatusBar" or ("alert" in c.states and c.layer is not Layer.DIALOG)}
+    messages = {c.id for c in controls if c.type == "StatusBar" or ("alert" in c.states and c.layer < Layer.DIALOG)}
     texts = [
         c
         for c in controls

@@ -32,10 +32,10 @@ def steps_and_inputs(plan: Plan, given: Mapping[str, str], first: int) -> tuple[
             raise UsageError(f'"{name}" cannot name an input. Use letters, digits and _.')
     if missing := [name for name in plan.inputs if name not in inputs]:
         raise UsageError(f'The input "{missing[0]}" has no value. Give it with --set {missing[0]}=VALUE.')
-    later = {name: step.number for step in reversed(plan.steps) if (name := _name_given(step))}
+    later = {_name_given(step): step.number for step in reversed(plan.steps)}
     known = set(inputs)
     for step in plan.steps[first - 1 :]:
-        if early := sorted(_names_used(step) & later.keys() - known):
+        if early := sorted(name for name in _names_used(step) - known if name in later):
             raise UsageError(
                 f"Step {step.number} uses {{{early[0]}}}, which step {later[early[0]]} reads and which has no value "
                 f"by then. Read it first, or give it with --set {early[0]}=VALUE."
@@ -53,7 +53,7 @@ def check_steps(steps: Sequence[Step], inputs: Mapping[str, Value], desktop: Des
             if not _names_used(step) & unread:
                 _check(step.filled(inputs), desktop, touched)
         except UsageError as problem:
-            raise UsageError(f"Step {step.number}, “{step.instruction}”: {problem}") from None
+            raise type(problem)(f"Step {step.number}, “{step.instruction}”: {problem}") from None
         has_window = has_window or step.action in ("open", "switch")
         if not has_window and step.action not in _WITHOUT_WINDOW:
             raise UsageError(

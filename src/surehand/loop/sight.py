@@ -2,29 +2,35 @@
 
 import re
 import time
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from surehand.actions.move import Aim, Run, fingerprints
+from surehand.actions.move import Aim, Missing, Move, Run, fingerprints
 from surehand.checks import Evidence, evaluate
 from surehand.decider import NONE, Decider, Decision, Question
-from surehand.errors import NotReady
+from surehand.errors import Cancelled, NotReady
 from surehand.plan import Step
 from surehand.screen import Control, Layer, Look
+from surehand.settings import Settings
 
 _NEAR, _FAR = 300, 6000
 """How many scrolled-away elements a look reads: always, and when what is wanted is not among those."""
+_POLL_SECONDS = 0.25
+"""The longest wait between looks, for applications that change without an event."""
 _STEADY_SECONDS = 0.4
 _CLICKS = ("click", "double_click", "right_click", "menu", "open_menu")
 
 
-class Missing(NotReady):
-    """No control fits the words."""
+class Stop(Exception):
+    """The loop is not sure, and does no more."""
 
 
 class Sight:
-    def __init__(self, run: Run, decider: Decider, step: Step) -> None:
-        self._run, self._decider, self._step = run, decider, step
+    def __init__(self, run: Run, decider: Decider, settings: Settings, step: Step) -> None:
+        if step.action in ("expect", "wait") and step.text:  # Its sentence is its expected result.
+            step = step.model_copy(update={"expected": step.expectation})
+        self._run, self._decider, self._settings, self._step = run, decider, settings, step
         self._beyond = _NEAR
         self._guess: tuple[str, float] = ("", 0)
         self._aimed_at: set[str] = set()
@@ -33,10 +39,55 @@ class Sight:
         self.look = self.evidence = Look(None)
         """The last look; and the same with the item of a closed menu that was just ticked."""
         self.decision = Decision()
+        self.probability = 0.0
+        """That of the control that was chosen last."""
         self.candidates: list[dict[str, Any]] = []
-        self.offered: list[str] = []
+        self._offered: list[str] = []
 
-    def again(self) -> Look:
+    @property
+    def is_done(self) -> bool:
+        return (self.decision.done or 0) >= self._settings.done_threshold
+
+    def until(self, seconds: float, settle: bool = False) -> Iterator[float]:
+        """The time waited: at once or when input has settled, after each change, and once more at the deadline."""
+        began = time.monotonic()
+        if settle:
+            self._run.desktop.wait(_POLL_SECONDS)
+        while True:
+            if self._run.person.cancelled:
+                raise Cancelled
+            yield (waited := time.monotonic() - began)
+            if waited >= seconds:
+                return
+            self._run.desktop.wait(max(0, min(_POLL_SECONDS, began + seconds - time.monotonic())))
+
+    def before(self, move: Move) -> Look:
+        run = self._run
+        if move.needs_window and run.window is None:
+            raise Stop("The run has no window. Open one, or switch to one, first.")
+        if move.sends_input and run.window is not None:
+            run.desktop.activate(run.window)
+        if not self._again().window and move.needs_window:
+            raise Stop("The run's window has closed.")
+        return self.look
+
+    def after(self, move: Move) -> Look:
+        """Follow the input to a window that it opened in the same application, and back when that closes."""
+        run, look, before = self._run, self._again(), move.before
+        if not move.sends_input or not before.window:
+            return look
+        known = {run.window, *(window.id for window in before.windows)}
+        for window in look.windows:
+            opened = window.id not in known and window.active and window.owner is None
+            if opened and window.process == before.window.process:
+                run.enter(window.id, followed=True)
+                return self._again()
+        if not look.window and run.window in run.followed:
+            run.leave(look)
+            return self._again()
+        return look
+
+    def _again(self) -> Look:
         run = self._run
         look = run.desktop.look(run.window, self._beyond)
         hidden = run.ticked and look.window and run.ticked.window == look.window.id and not look.again(run.ticked)
@@ -64,7 +115,7 @@ class Sight:
                 for label, probability in best[:6]
                 if label in controls and probability >= 0.01
             ]
-            self.offered = [c.name for c in aim.among if c.layer is Layer.POPUP and c.name][:60]
+            self._offered = [c.name for c in aim.among if c.layer is Layer.POPUP and c.name][:60]
             # What is about to be clicked is no proof of what the click will do.
             if decision.choice in controls and controls[decision.choice].id not in self._aimed_at:
                 self._aimed_at.add(controls[decision.choice].id)
@@ -81,7 +132,7 @@ class Sight:
         question = Question(
             look,
             action=step.action or "click",
-            target=aim and aim.words,
+            target=aim.words if aim else None,
             candidates=tuple(aim.among) if aim else (),
             expected=None if step.check else step.expected,
             previous=self.start,
@@ -110,9 +161,9 @@ class Sight:
         self._beyond = _FAR if widened else self._beyond
         return widened
 
-    def choose(self, aim: Aim, threshold: float) -> Control:
+    def choose(self, aim: Aim) -> Control:
         """The control that is surely meant. Otherwise raises, with the reason."""
-        decision = self.decision
+        decision, threshold = self.decision, self._settings.act_threshold
         if not decision.exact and self.look_further():
             raise Missing(f"No control in view fits {aim.words}.")
         control = next((control for control in aim.among if control.label == decision.choice), None)
@@ -132,6 +183,7 @@ class Sight:
             self._guess = self._guess if self._guess[0] == control.id else (control.id, time.monotonic())
             if self.look.loading or time.monotonic() < self._guess[1] + _STEADY_SECONDS:
                 raise NotReady("The window keeps changing.")
+        self.probability = decision.probability
         return control
 
     def _why_none(self, aim: Aim) -> str:
@@ -141,14 +193,17 @@ class Sight:
             return "The window shows no controls to accessibility. Open it through Surehand, or see `surehand doctor`."
         return f"No control fits {aim.words}."
 
-    def saw(self, reason: str) -> dict[str, Any]:
+    def unmet(self) -> str:
+        how = "cannot be judged from this window" if self.decision.done is None else "did not come"
+        return f"The expected result {how}: {self._step.expected or self._step.expectation}"
+
+    def saw(self) -> dict[str, Any]:
         look = self.look
         return {
-            "reason": reason,
             "window": look.window and {"title": look.window.title, "application": look.window.application},
             "answers": {
                 "target": {"choice": self.decision.choice, "probability": round(self.decision.probability, 3)},
                 "done": self.decision.done,
             },
             "candidates": self.candidates,
-        } | ({"offered": self.offered} if self.offered else {})
+        } | ({"offered": self._offered} if self._offered else {})

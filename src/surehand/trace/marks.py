@@ -15,7 +15,7 @@ _UNMARKED = ("Text", "Image", "StatusBar", "Pane")
 
 
 def image_of(picture: Picture) -> Image.Image:
-    return Image.frombuffer("RGB", picture.box[2:], picture.pixels, "raw", "BGRX", 0, 1)  # type: ignore[arg-type]
+    return Image.frombuffer("RGB", picture.box[2:], picture.pixels, "raw", "BGRX", 0, 1)
 
 
 def _corners(box: Box, picture: Picture) -> tuple[int, int, int, int]:

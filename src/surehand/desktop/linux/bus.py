@@ -199,7 +199,7 @@ class Bus:
             for bus in filter(None, (self._bus, self._session)):
                 bus.disconnect()
                 with contextlib.suppress(OSError, EOFError):
-                    await bus.wait_for_disconnect()
+                    await bus.wait_for_disconnect()  # type: ignore[no-untyped-call]
 
         self._run(disconnect())
         self._stop()

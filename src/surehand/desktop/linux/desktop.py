@@ -2,28 +2,23 @@
 
 import os
 import re
-import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from functools import reduce
 from pathlib import Path
-from typing import Literal
 
 import platformdirs
-from Xlib import X
-from Xlib.ext import xtest
 
-from surehand.desktop.linux.bus import Bus, method
+from surehand.desktop.linux.bus import Bus
+from surehand.desktop.linux.input import Input
 from surehand.desktop.linux.keeper import MARK
-from surehand.desktop.linux.keyboard import Keyboard
 from surehand.desktop.linux.private import PrivateDesktop
 from surehand.desktop.linux.programs import Catalogue, Launch
-from surehand.desktop.linux.reading import Reader, surface_at, unblocked
+from surehand.desktop.linux.reading import Reader
 from surehand.desktop.linux.x11 import Screen
 from surehand.desktop.protocol import Program
-from surehand.errors import Cancelled, NotReady, SurehandError, UsageError
-from surehand.keys import Chord
-from surehand.screen import Box, Control, Layer, Look, Picture, Value, Window, family
+from surehand.errors import UsageError
+from surehand.screen import Box, Control, Look, Picture, Value, Window, family
 from surehand.settings import Settings
 
 WAYLAND = (
@@ -31,22 +26,16 @@ WAYLAND = (
     "applications cannot be aimed safely. A private desktop works in full here: add --private, or use "
     "`surehand desktop -- COMMAND`. To drive your own windows, log in to an X11 session."
 )
-_QUIET, _PATIENCE = 0.04, 0.3
-_KEY_GAP, _SLOW_KEY_GAP = 0.003, 0.015
-_SCROLL_ANYWHERE = 6
-_MOST_TURNS = 12
-_ACTIVE_PARTS = {"Button", "CheckBox", "RadioButton", "Hyperlink", "ComboBox", "Edit"}
 
 
 def is_wayland(environment: Mapping[str, str]) -> bool:
     return environment.get("XDG_SESSION_TYPE") == "wayland" or bool(environment.get("WAYLAND_DISPLAY"))
 
 
-class LinuxDesktop:
+class LinuxDesktop(Input):
     def __init__(self, settings: Settings, private: bool, cancelled: Callable[[], bool]) -> None:
-        self._settings, self._cancelled = settings, cancelled
+        self._settings = settings
         self._launches: dict[Program, Launch] = {}
-        self._last = Look(None)
         with ExitStack() as stack:
             self._environment = dict(os.environ)
             if private:
@@ -57,12 +46,11 @@ class LinuxDesktop:
                 raise UsageError(WAYLAND)
             elif not os.environ.get("DISPLAY"):
                 raise UsageError("There is no display: DISPLAY is not set. Add --private to use a desktop of its own.")
-            self._screen = Screen(self._environment)
-            stack.callback(self._screen.close)
-            self._bus = Bus(self._environment)
-            stack.callback(self._bus.close)
-            self._reader = Reader(self._bus, self._screen)
-            self._keyboard = Keyboard(self._screen)
+            screen = Screen(self._environment)
+            stack.callback(screen.close)
+            bus = Bus(self._environment)
+            stack.callback(bus.close)
+            super().__init__(screen, bus, Reader(bus, screen), cancelled)
             self._catalogue = Catalogue(self._environment)
             self._cleanup = stack.pop_all()
 
@@ -70,8 +58,7 @@ class LinuxDesktop:
         return self._screen.windows()
 
     def look(self, window: int | None, beyond: int = 0) -> Look:
-        self._last = self._reader.look(window, beyond)
-        return self._last
+        return self._reader.look(window, beyond)
 
     def picture(self, window: int | None) -> Picture:
         screen = self._screen.box
@@ -87,7 +74,7 @@ class LinuxDesktop:
         return self._reader.refresh(control)
 
     def wait(self, seconds: float) -> bool:
-        return self._bus.wait(self._reader.sources, self._reader.looked_at, seconds, _QUIET, _PATIENCE)
+        return self._reader.wait(seconds)
 
     def applications(self) -> list[Program]:
         return self._catalogue.applications()
@@ -102,188 +89,6 @@ class LinuxDesktop:
 
     def launched(self, program: Program) -> Window | None:
         return self._launches[program].window(self.windows())
-
-    def activate(self, window: int) -> None:
-        self._focus(window, whole_family=True)
-
-    def _focus(self, window: int, whole_family: bool) -> Window:
-        windows = self.windows()
-        members = unblocked(windows, window)
-        wanted = [member for member in members if whole_family or member.id == window]
-        if not wanted:
-            blocker = f'The dialog "{members[-1].title}" is in the way.' if members else "The window has closed."
-            raise NotReady(blocker)
-        chosen = next((member for member in wanted if member.active), wanted[-1])
-        if chosen.ours:
-            raise SurehandError(f'Surehand runs in the window "{chosen.title}", and sends it no input.')
-        if not chosen.active:
-            self._screen.activate(chosen)
-            self._screen.catch_up(chosen.id)
-        return chosen
-
-    def close_window(self, window: int) -> None:
-        self._screen.close_window(self._focus(window, whole_family=False).id)
-
-    def _aim(self, control: Control) -> tuple[int, int]:
-        """A point at which input reaches this control and nothing else, checked at the last moment."""
-        if control.layer is not Layer.POPUP:
-            window = self._focus(control.window, whole_family=False)
-            if "submenu" not in control.states and self._menu_is_open():
-                self.dismiss()
-                raise NotReady("A menu or drop-down is in the way.")
-        surfaces = self._screen.surfaces()
-        for x, y in self._points(control):
-            top = surface_at(surfaces, x, y)
-            own = None if control.layer is Layer.POPUP else control.window
-            if top and top.window == own and self._reader.on_top_in_page(control, x, y):
-                self._reader.still_there(control)
-                return x, y
-        if control.layer is not Layer.POPUP:
-            self._screen.activate(window)  # It may have the focus and still lie behind another window.
-            self._scroll_to(control)
-        raise NotReady(f"The {control} is covered by something else.")
-
-    def _points(self, control: Control) -> Iterator[tuple[int, int]]:
-        box = control.box
-        if control.type == "ComboBox" and any(part.type == "Edit" for part in self._last.inside(control)):
-            yield box.right - 10, box.centre[1]  # Its arrow.
-        parts = [
-            part.box for part in self._last.inside(control) if part.type in _ACTIVE_PARTS and part.name != control.name
-        ]
-        for across, down in ((0.5, 0.5), (0.2, 0.5), (0.8, 0.5), (0.5, 0.2), (0.5, 0.8)):
-            x, y = int(box.x + box.width * across), int(box.y + box.height * down)
-            if control.type in ("Document", "Table", "List", "Pane") or not any(part.holds(x, y) for part in parts):
-                yield x, y
-
-    def _menu_is_open(self) -> bool:
-        has_popup = any(surface.window is None for surface in self._screen.surfaces())
-        return has_popup and (self._screen.pointer_is_grabbed() or self._popup_has_choices())
-
-    def _popup_has_choices(self) -> bool:
-        return any(c.layer is Layer.POPUP and c.type in ("MenuItem", "ListItem") for c in self._last.controls)
-
-    def dismiss(self) -> None:
-        for _ in range(6):
-            window = self._screen.active()
-            if not window or not self._menu_is_open():
-                return
-            popups = sum(surface.window is None for surface in self._screen.surfaces())
-            self._keyboard.send([("Escape",)], window, 0, lambda _: None)
-            self._screen.catch_up(window)
-            deadline = time.monotonic() + 0.5
-            while sum(surface.window is None for surface in self._screen.surfaces()) >= popups:
-                if time.monotonic() > deadline:
-                    return  # A further Escape might reach the dialog behind it.
-                time.sleep(0.01)
-
-    def _pointer(self, *events: tuple[int, int] | int) -> None:
-        """Send moves (points), presses (a button's number) and releases (its negative)."""
-        for event in events:
-            if isinstance(event, tuple):
-                xtest.fake_input(self._screen.display, X.MotionNotify, x=event[0], y=event[1])
-            else:
-                xtest.fake_input(self._screen.display, X.ButtonPress if event > 0 else X.ButtonRelease, abs(event))
-        self._screen.display.sync()
-
-    def _hover(self, control: Control) -> tuple[int, int]:
-        x, y = self._aim(control)
-        if self._cancelled():
-            raise Cancelled
-        # Menus ignore a pointer that has not moved inside them.
-        self._pointer((x - 1, y), (x, y))
-        return x, y
-
-    def click(self, control: Control, button: Literal["left", "right"] = "left", count: int = 1) -> None:
-        if (node := self._reader.node(control)).is_browser_option:
-            # Chromium reports these at the places that they would have if the list had never scrolled.
-            self.dismiss()
-            self._bus.one(method(node.ref, "Action.DoAction", "i", 0))
-            return
-        self._hover(control)
-        number = 1 if button == "left" else 3
-        self._pointer(*(number, -number) * count)
-        self._screen.catch_up(control.window)
-
-    def drag(self, source: Control, destination: Control) -> None:
-        end = self._aim(destination)
-        start = self._hover(source)
-        self._pointer(1)
-        try:
-            # Dragging is a conversation: the source must see it begin, and the destination must accept it.
-            for part in (*(step / 12 for step in range(1, 13)), 0.99, 1):
-                time.sleep(0.02)
-                self._pointer(
-                    (round(start[0] + (end[0] - start[0]) * part), round(start[1] + (end[1] - start[1]) * part))
-                )
-                self._screen.catch_up(source.window)
-            time.sleep(0.1)
-        finally:
-            self._pointer(-1)
-        self._screen.catch_up(source.window)
-
-    def scroll(self, control: Control, right: int, down: int) -> None:
-        self._hover(control)
-        self._wheel(control.window, right, down)
-
-    def _wheel(self, window: int, right: int, down: int) -> None:
-        for notches, button in ((down, 5 if down > 0 else 4), (right, 7 if right > 0 else 6)):
-            self._pointer(*(button, -button) * abs(notches))
-        self._screen.catch_up(window)
-
-    def _scroll_to(self, control: Control) -> bool:
-        return bool(self._bus.one(method(self._reader.node(control).ref, "Component.ScrollTo", "u", _SCROLL_ANYWHERE)))
-
-    def reveal(self, control: Control) -> bool:
-        node = self._reader.node(control)
-        if node.is_browser_option:
-            return True
-        if control.layer is not Layer.POPUP:
-            self._focus(control.window, whole_family=False)
-        if not self._scroll_to(control) and not (
-            node.box.empty and self._bus.one(method(node.ref, "Component.GrabFocus"))
-        ):
-            self._wheel_to(control, node.box, node.clip)
-        return False
-
-    def _wheel_to(self, control: Control, box: Box, view: Box) -> None:
-        top = surface_at(self._screen.surfaces(), *view.centre)
-        if not top or top.window != (None if control.layer is Layer.POPUP else control.window):
-            return
-        self._pointer(view.centre)
-        per_notch = 120.0
-        for _ in range(_MOST_TURNS):
-            if box.empty or box.clip(view).height == box.height:
-                return
-            notches = round((box.centre[1] - view.centre[1]) / per_notch) or (1 if box.y > view.y else -1)
-            notches = max(-100, min(notches, 100))
-            self._wheel(control.window, 0, notches)
-            self.wait(0.2)
-            earlier, box = box, self._reader.where(control)
-            if box == earlier:
-                return
-            per_notch = max(abs((box.y - earlier.y) / notches), 5)
-
-    def press(self, window: int, chords: Sequence[Chord]) -> None:
-        self._send(window, chords, _SLOW_KEY_GAP if len(chords) > 1 else 0)
-
-    def type(self, window: int, text: str, slowly: bool = False) -> None:
-        # LibreOffice reorders keys that come closer together than about 12 ms.
-        office = any(w.id == window and re.match("libreoffice|soffice", w.application, re.I) for w in self.windows())
-        gap = (_SLOW_KEY_GAP if office else _KEY_GAP) + _SLOW_KEY_GAP * slowly
-        self._send(window, [(character,) for character in text], gap)
-
-    def _send(self, window: int, chords: Sequence[Chord], gap: float) -> None:
-        target = self._focus(window, whole_family=False)
-
-        def go_on(sent: int) -> None:
-            if self._cancelled():
-                raise Cancelled
-            if self._screen.active() != window:
-                problem = f'The window "{target.title}" lost the focus after {sent} of {len(chords)} keys.'
-                raise SurehandError(problem) if sent else NotReady(problem)
-
-        self._keyboard.send(chords, window, gap, go_on)
-        self._screen.catch_up(window)
 
     def scratch(self) -> Path:
         if MARK in self._environment:

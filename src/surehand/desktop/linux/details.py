@@ -30,7 +30,7 @@ def complete(bus: Bus, roots: list[Node]) -> None:
     def take_label(node: Node, relations: list[Any]) -> None:
         labels = [nodes.get(tuple(ref)) for kind, refs in relations if kind == LABELLED_BY for ref in refs]
         # Qt calls a group the label of everything in it.
-        labels = [label for label in labels if label not in node.ancestors()]
+        labels = [label for label in labels if label and label not in node.ancestors()]
         node.name = tidy(node.name) or " ".join(content(label) for label in labels if label)
 
     for node in nodes.values():

@@ -16,7 +16,7 @@ def ticks(bus: Bus, published: Mapping[str, str]) -> dict[str, bool]:
     owner, menus = published["UNIQUE_BUS_NAME"], published["MENUBAR_OBJECT_PATH"]
     if not owner or not menus:
         return {}
-    states = {}
+    states: dict[str, object] = {}
     for prefix, place in (("app", "APPLICATION"), ("win", "WINDOW")):
         if path := published[f"{place}_OBJECT_PATH"]:
             actions = bus.ask_session(Call((owner, path), "org.gtk.Actions", "DescribeAll")) or {}

@@ -18,7 +18,7 @@ from pathlib import Path
 from surehand.desktop.linux import profiles
 from surehand.desktop.linux.processes import ancestors
 from surehand.desktop.protocol import Program
-from surehand.errors import SurehandError, UsageError
+from surehand.errors import NotInstalled, SurehandError, UsageError
 from surehand.screen import Window
 
 _ADDRESS = re.compile(r"([a-z][a-z0-9+.-]*)://", re.I)
@@ -116,7 +116,8 @@ class Catalogue:
     def find(self, words: Sequence[str]) -> Program:
         for count in range(min(len(words), 6), 0, -1):
             if entry := self._named(" ".join(words[:count])):
-                return entry.program([_expanded(word) for word in words[count:]])
+                rest = _expanded(" ".join(words[count:]))  # A path with spaces may have come without quotes.
+                return entry.program([rest] if rest and _exists(rest) else [_expanded(w) for w in words[count:]])
         whole = " ".join(words)
         if _ADDRESS.match(whole) or (_exists(_expanded(whole)) and not (len(words) == 1 and self._which(whole))):
             return self._opener(_expanded(whole))
@@ -128,7 +129,7 @@ class Catalogue:
         known = {_plain(name): entry.name for entry in self._entries for name in entry.names[:4]}
         close = get_close_matches(_plain(words[0]), known, 1, 0.75)
         cure = f'Did you mean "{known[close[0]]}"?' if close else "Install it; `surehand doctor` lists those there are."
-        raise UsageError(f'No installed application or file is called "{whole}". {cure}')
+        raise NotInstalled(f'No installed application or file is called "{whole}". {cure}')
 
     def _named(self, wanted: str) -> _Entry | None:
         plain = _plain(wanted)

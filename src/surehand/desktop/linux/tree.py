@@ -280,9 +280,7 @@ def _has_children(node: Node) -> bool:
     if node.role == Role.MENU and not node.page and node.parent and node.parent.role == Role.MENU_BAR:
         # Only an open menu's items can show. GTK marks it as selected; other toolkits do not call it selectable.
         return bool(node.states & State.SELECTED or not node.states & State.SELECTABLE)
-    if node.page and node.role in (Role.PUSH_BUTTON, Role.CHECK_BOX, Role.RADIO_BUTTON, Role.ENTRY):
-        return False
-    return True
+    return not (node.page and node.role in (Role.PUSH_BUTTON, Role.CHECK_BOX, Role.RADIO_BUTTON, Role.ENTRY))
 
 
 def _align(node: Node, parent: Node, extents: list[int]) -> None:

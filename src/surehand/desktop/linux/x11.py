@@ -71,6 +71,10 @@ class Surface:
     """None for a menu or drop-down, which the window manager does not know."""
 
 
+def surface_at(surfaces: list[Surface], x: int, y: int) -> Surface | None:
+    return next((surface for surface in reversed(surfaces) if surface.box.holds(x, y)), None)
+
+
 class Screen:
     def __init__(self, environment: Mapping[str, str]) -> None:
         self.display = connect_display(environment)
