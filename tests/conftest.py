@@ -1,0 +1,122 @@
+import json
+import os
+import subprocess
+import sys
+import threading
+import time
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+
+import surehand
+from surehand.desktop.linux.private import PrivateDesktop
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+ONLY_LOOPBACK = {"chromium": ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]}
+
+
+@pytest.fixture(autouse=True)
+def apart_from_the_user(monkeypatch, tmp_path):
+    for name in list(os.environ):
+        if name.startswith(("SUREHAND_", "OPENAI_")) or name in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / ".config"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / ".data"))
+    monkeypatch.setenv("SUREHAND_LAUNCH_ARGUMENTS", json.dumps(ONLY_LOOPBACK))
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def desktop():
+    with surehand.connect(private=True) as session:
+        yield session
+
+
+@pytest.fixture
+def display(monkeypatch):
+    """A desktop that outlives each command, as the user's own does."""
+    private = PrivateDesktop("1280x800")
+    try:
+        for name, value in private.environment.items():
+            monkeypatch.setenv(name, value)
+        yield private
+    finally:
+        private.close()
+
+
+def command(*arguments, stdin=None):
+    return subprocess.run(
+        [sys.executable, "-m", "surehand", *map(str, arguments)], input=stdin or "", capture_output=True, text=True
+    )
+
+
+def outcome(*arguments, stdin=None):
+    """The exit code, and the one object on standard output."""
+    ran = command(*arguments, "--json", stdin=stdin)
+    assert "Traceback" not in ran.stderr, ran.stderr
+    return ran.returncode, json.loads(ran.stdout)
+
+
+def eventually(condition, seconds=20):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never came true"
+        time.sleep(0.02)
+    return value
+
+
+@contextmanager
+def serving(answer):
+    """A server on loopback. `answer(method, path, body)` gives the status, the type and the text."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            body = self.rfile.read(int(self.headers.get("Content-Length") or 0)).decode()
+            status, kind, text = answer(self.command, self.path, body)
+            self.send_response(status)
+            self.send_header("Content-Type", f"{kind}; charset=utf-8")
+            self.send_header("Content-Length", str(len(text.encode())))
+            self.end_headers()
+            self.wfile.write(text.encode())
+
+        do_POST = do_GET
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
+
+
+class Site:
+    """Serves one page, and keeps what is posted to it. In the page, tell(text) posts before it returns."""
+
+    TELL = """<script>function tell(text) {
+        const request = new XMLHttpRequest(); request.open("POST", "/", false); request.send(text) }</script>"""
+
+    def __init__(self):
+        self.html, self.told, self.address = "", [], ""
+
+    def answer(self, method, path, body):
+        if method == "POST":
+            self.told.append(body)
+        return 200, "text/html", self.html
+
+    def show(self, desktop, body):
+        self.html = f"<!doctype html><title>Test page</title>{self.TELL}<h1>Ready</h1>{body}"
+        opened = desktop.run_plan([{"instruction": f"Open chromium {self.address}", "check": {"text": "Ready"}}])
+        assert opened.finished, opened
+
+
+@pytest.fixture
+def site():
+    site = Site()
+    with serving(site.answer) as site.address:
+        yield site
