@@ -61,6 +61,7 @@ def test_writer_saves_a_letter_as_it_was_typed(tmp_path):
     paragraphs = ["".join(paragraph.itertext()) for paragraph in content.iterfind(".//{*}p")]
     assert paragraphs == ["Déjà vu 季度报告", 'sales rose by 12% -- said "the board".']
     assert b'font-weight="bold"' in ElementTree.tostring(content)
+    assert not list(tmp_path.glob(".~lock*"))
 
 
 def test_calc_totals_a_column(tmp_path):

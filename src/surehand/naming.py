@@ -102,6 +102,8 @@ def _readings(text: str) -> Iterator[tuple[str, _Test | None]]:
     yield bare, None
     for split in reversed(list(re.finditer(r"\s+", bare))):
         before, after = bare[: split.start()], bare[split.end() :]
+        if after.lower() == "document":
+            yield before, _types("Document")
         if is_kind(after, text):
             yield before, KINDS[after.lower()]
         # "Icon View" and "Switch user" are names, and no View button or User switch.

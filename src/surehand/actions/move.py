@@ -58,10 +58,10 @@ class Run:
         self.window = self.earlier.pop() if self.earlier else None
 
 
-def settled_look(desktop: Desktop, window: int) -> Look:
+def settled_look(desktop: Desktop, window: int, beyond: int = 0) -> Look:
     """A look for a person or a planner, who can wait a moment for a window that is loading."""
     deadline = time.monotonic() + 2
-    while (look := desktop.look(window)).loading and time.monotonic() < deadline:
+    while (look := desktop.look(window, beyond)).loading and time.monotonic() < deadline:
         desktop.wait(0.1)
     return look
 
@@ -171,12 +171,15 @@ def changed(before: Look, after: Look, focus: bool = False) -> bool:
     if not after.window:
         return False  # A window that is gone may as well have crashed.
     in_page = any(control.layer is Layer.PAGE for control in before.controls)
-    passing = {"offscreen", "truncated", "default"} | (set() if focus else {"focused"})
+    passing = {"truncated", "default"} | (set() if focus else {"focused"})
 
-    def seen(look: Look) -> Counter[object]:
-        controls = [c for c in look.visible if c.layer or not in_page or (focus and "focused" in c.states)]
-        return Counter(
-            [(window.id, window.title) for window in look.windows if window.id == (look.window and look.window.id)]
-        ) + Counter([(c.type, c.name, c.value, c.box, frozenset(c.states) - passing) for c in controls])
+    def seen(look: Look) -> tuple[object, ...]:
+        # A browser's own bars change by themselves. What is out of view counts if both looks hold all of it.
+        controls = [
+            (c.type, c.name, c.value, c.box, frozenset(c.states) - passing)
+            for c in (look.visible if before.more or after.more else look.controls)
+            if c.layer or not in_page or (focus and "focused" in c.states)
+        ]
+        return {window.id for window in look.windows}, look.window and look.window.title, Counter(controls)
 
-    return {window.id for window in before.windows} != {w.id for w in after.windows} or seen(before) != seen(after)
+    return seen(before) != seen(after)

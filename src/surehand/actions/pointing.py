@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from surehand.actions.move import Aim, Move, Run, changed
 from surehand.checks import Verdict
-from surehand.naming import CONTAINERS, matches
+from surehand.naming import CONTAINERS, matches, normal
 from surehand.plan import Step
+from surehand.quoting import unquoted
 from surehand.safeguard import Gesture
 from surehand.screen import Control, Look
 
@@ -88,7 +89,8 @@ class Scroll(Move):
             return Aim("the main area", largest, settled=True)
         if not matches(self.words, areas, look):
             # A named region is no control, but the wheel works over anything in it.
-            inside = matches(f"the text in {self.words}", look.visible, look)
+            name = normal(re.sub(r"^the\s+|\s+(?:list|region|section|panel)$", "", unquoted(self.words), flags=re.I))
+            inside = [control for control in look.visible if name in map(normal, control.within)]
             if inside:
                 return Aim(self.words, inside[len(inside) // 2 :][:1], settled=True)
         return Aim(self.words, areas)

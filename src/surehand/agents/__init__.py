@@ -66,7 +66,8 @@ class Planner:
                 self._open_stop = result
                 self._history.append(f"Not finished: {quoted((result.saw or {})['reason'])}")
                 continue
-            self._history.append(f"Subtask: {quoted(reply.subtask)}")
+            later = f" Planned after it: {quoted(reply.plan[1:])}" if reply.plan[1:] else ""
+            self._history.append(f"Subtask: {quoted(reply.subtask)}{later}")
             if reply.window is not None:
                 self._run.enter(windows[reply.window - 1].id)
             elif not self._follow(self._steps([PlannedStep(instruction=f"Open {reply.open}")])).finished:
@@ -117,9 +118,9 @@ class Planner:
         if run.window is None or not any(window.id == run.window for window in run.desktop.windows()):
             return None
         run.desktop.activate(run.window)
-        look = settled_look(run.desktop, run.window)
+        look = settled_look(run.desktop, run.window, beyond=300)
         run.labels = fingerprints(look)
-        seen = {"stopped_at": stop.stopped_at, "saw": stop.saw} if stop else {}
+        seen = briefing.of_stop(stop) if stop else {}
         prompt = briefing.for_app(self._request, subtask, self._history, run, look, seen)
         picture = briefing.png(run.desktop.picture(run.window), look.visible) if self._settings.vision else None
         return self._ask("app", AppReply, prompt, picture, check)
@@ -157,12 +158,7 @@ class Planner:
     def _follow(self, steps: list[Step]) -> Result:
         before = len(self._loop.history)
         result = self._loop.follow(steps)
-        for ended in self._loop.history[before:]:
-            text = f" with text {quoted(ended.step.text, 200)}" if ended.step.text and "\n" in ended.step.text else ""
-            note = f": {quoted(ended.note, 400)}" if ended.note else ""
-            self._history.append(
-                f"  {ended.step.number}. {quoted(ended.step.instruction, 300)}{text} {ended.outcome}{note}"
-            )
+        self._history += map(briefing.of_step, self._loop.history[before:])
         if result.needs_confirmation or self._run.person.cancelled:
             raise _Over(result)
         self._open_stop = None if result.finished else result

@@ -5,13 +5,14 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 
 from surehand.actions.move import Run
+from surehand.events import Result, StepEnded
 from surehand.screen import Control, Layer, Look, Picture, Window
 from surehand.trace.marks import annotated
 
 _MOST_CONTROLS = 400
 _MOST_HISTORY = 60
 _LONGEST_VALUE = 3000
-_UNSAID = {"enabled", "checkable", "submenu", "editable"}
+_UNSAID = {"enabled", "checkable", "submenu", "editable", "truncated", "offscreen"}
 
 
 def quoted(value: object, longest: int = _LONGEST_VALUE) -> str:
@@ -42,6 +43,25 @@ def _so_far(request: str, history: Sequence[str], run: Run) -> list[str]:
     return parts
 
 
+def of_step(ended: StepEnded) -> str:
+    step = ended.step
+    parts = [f"  {step.number}. {quoted(step.instruction, 300)}"]
+    if step.text and step.text not in step.instruction:
+        parts.append(f"with text {quoted(step.text, 200)}")
+    if ended.control and "[" in (step.target or ""):
+        parts.append(f"on {quoted(str(ended.control), 100)}")
+    parts.append(ended.outcome)
+    if ended.outcome == "done" and step.has_expectation:
+        parts.append(f"and verified: {quoted(step.expectation, 200)}")
+    return " ".join(parts) + (f": {quoted(ended.note, 400)}" if ended.note else "")
+
+
+def of_stop(stop: Result) -> dict[str, object]:
+    saw = {key: value for key, value in (stop.saw or {}).items() if key != "answers"}
+    saw["candidates"] = [f"{near['type']} {near['name']}" for near in saw.get("candidates", ())]
+    return {"stopped_at": stop.stopped_at, "saw": saw}
+
+
 def for_host(request: str, history: Sequence[str], run: Run, windows: Sequence[Window]) -> str:
     listed = [
         f"{number}. {quoted(window.title)} ({quoted(window.application)})"
@@ -58,16 +78,21 @@ def _line(control: Control) -> str:
     value = "" if control.value is None else f" = {quoted(control.value)}"
     said = [state for state in control.states if state not in _UNSAID]
     said += ["in a pop-up"] * (control.layer is Layer.POPUP)
-    return f"[{control.label}] {control.type} {quoted(control.name, 300)}{value}" + f" ({', '.join(said)})" * bool(said)
+    label = "[scrolled away]" if "offscreen" in control.states else f"[{control.label}]"
+    return f"{label} {control.type} {quoted(control.name, 300)}{value}" + f" ({', '.join(said)})" * bool(said)
 
 
 def _listing(look: Look) -> list[str]:
     """A line for each control, and one for each row of a table."""
-    shown = [c for c in look.visible if not (c.type == "DataItem" and c.value == "" and "focused" not in c.states)]
-    kept = {control.id for control in sorted(shown, key=lambda control: -control.layer)[:_MOST_CONTROLS]}
+    shown = [c for c in look.controls if not (c.type == "DataItem" and c.value == "" and "focused" not in c.states)]
+    kept = {control.id for control in sorted(shown, key=lambda c: ("offscreen" in c.states, -c.layer))[:_MOST_CONTROLS]}
     lines: list[str] = []
     row = ""
+    window = look.window.id if look.window else 0
     for control in (control for control in shown if control.id in kept):
+        if control.window != window:
+            window = control.window
+            lines.append(f"In {quoted(next((w.title for w in look.windows if w.id == window), ''))}, behind it:")
         if control.row and control.row == row:
             lines[-1] += f" | {_line(control)}"
         else:

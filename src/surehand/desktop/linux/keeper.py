@@ -35,9 +35,42 @@ def members(folder: str, known: set[int]) -> set[int]:
     return found
 
 
+def _busy_ticks(pids: set[int]) -> int:
+    ticks = 0
+    for pid in pids:
+        with contextlib.suppress(OSError):
+            if b"--type=" not in Path(f"/proc/{pid}/cmdline").read_bytes():  # A browser's pages may never rest.
+                ticks += sum(map(int, Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()[11:13]))
+    return ticks
+
+
+def _let_work_end(pids: set[int]) -> None:
+    """An application may still be writing the file that the last step saved."""
+    deadline, before = time.monotonic() + 5, -3
+    while (now := _busy_ticks(pids)) > before + 2 and time.monotonic() < deadline:
+        before = now
+        time.sleep(0.1)
+
+
+def _office_locks(pids: set[int], folder: str) -> list[Path]:
+    """LibreOffice leaves these beside open documents when it is ended, and they would bar the next opening."""
+    locks = []
+    for pid in pids:
+        with contextlib.suppress(OSError):
+            for descriptor in Path(f"/proc/{pid}/fd").iterdir():
+                with contextlib.suppress(OSError):
+                    document = descriptor.readlink()
+                    lock = document.parent / f".~lock.{document.name}#"
+                    if os.fsencode(Path(folder).name) in lock.read_bytes():  # It names the profile that holds it.
+                        locks.append(lock)
+    return locks
+
+
 def main(folder: str) -> None:
     sys.stdin.read()
-    living: set[int] = set()
+    living = members(folder, set())
+    _let_work_end(living)
+    locks = _office_locks(living, folder)
     for way in (signal.SIGTERM, signal.SIGKILL):
         told: set[int] = set()
         deadline = time.monotonic() + 2
@@ -47,6 +80,9 @@ def main(folder: str) -> None:
                     os.kill(pid, way)
             told |= living
             time.sleep(0.02)
+    for lock in locks:
+        with contextlib.suppress(OSError):
+            lock.unlink()
     shutil.rmtree(folder, ignore_errors=True)
 
 

@@ -91,7 +91,8 @@ def create(folder: Path, environment: Mapping[str, str]) -> None:
     for name in ("user-dirs.dirs", "mimeapps.list"):
         if (config_home(environment) / name).is_file():
             shutil.copy(config_home(environment) / name, folder / "config")
-    (folder / "data").mkdir()
+    for name in ("data", "tmp"):
+        (folder / name).mkdir()
     # A wastebasket inside the profile would be emptied with it.
     if os.access(Path.home(), os.W_OK):
         (data_home(environment) / "Trash").mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -104,6 +105,7 @@ def with_profile(environment: Mapping[str, str]) -> dict[str, str]:
     result = {name: value for name, value in environment.items() if name != "NO_AT_BRIDGE"} | ACCESSIBLE
     if folder := environment.get(MARK):
         result |= {f"XDG_{kind.upper()}_HOME": f"{folder}/{kind}" for kind in ("config", "data", "state")}
+        result["TMPDIR"] = f"{folder}/tmp"
         result["XDG_DATA_DIRS"] = ":".join(map(str, data_folders(environment)))
     return result
 

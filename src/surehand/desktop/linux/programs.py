@@ -24,6 +24,10 @@ from surehand.screen import Window
 _ADDRESS = re.compile(r"([a-z][a-z0-9+.-]*)://", re.I)
 _WRAPPERS = {"env", "sh", "bash", "flatpak", "snap", "java", "python", "python3", "pkexec", "sudo"}
 _HAND_OVER_SECONDS = 3
+_KINDS = {
+    "Calculator": "Calculator", "TextEditor": "Text Editor", "FileManager": "File Manager", "WebBrowser": "Web Browser",
+    "Spreadsheet": "Spreadsheet", "WordProcessor": "Word Processor", "Email": "Email",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,7 @@ class _Entry:
     file: str
     name: str
     names: tuple[str, ...]
-    kind: str
+    kinds: tuple[str, ...]
     """What it is, such as "Text Editor"."""
     command: tuple[str, ...]
     opens: tuple[str, ...]
@@ -46,7 +50,7 @@ class _Entry:
                 command, arguments = [*command, *arguments], ()
             elif not re.fullmatch("%[a-zA-Z]", word):
                 command.append(word.replace("%%", "%"))
-        aliases = tuple(filter(None, (*self.names, self.kind, self.window_class)))
+        aliases = tuple(filter(None, (*self.names, *self.kinds, self.window_class)))
         return Program(self.name, (*command, *arguments), not self.runs_anything, aliases)
 
 
@@ -90,16 +94,17 @@ class Catalogue:
         program = Path(command[0]).name
         alone = program not in _WRAPPERS and all(word.startswith(("%", "--new")) for word in command[1:])
         translated = [text for key, text in keys.items() if key.startswith("name[")]
+        categories = keys.get("Categories", "").split(";")
         return _Entry(
             file=path.name,
             name=name,
             names=(name, path.stem, path.stem.rpartition(".")[2], *[program] * alone, *translated),
-            kind=keys.get("GenericName", ""),
+            kinds=(keys.get("GenericName", ""), *(_KINDS[name] for name in categories if name in _KINDS)),
             command=command,
             opens=tuple(keys.get("MimeType", "").split(";")),
             window_class=keys.get("StartupWMClass", ""),
             shown=keys.get("NoDisplay") != "true",
-            runs_anything=keys.get("Terminal") == "true" or "TerminalEmulator" in keys.get("Categories", ""),
+            runs_anything=keys.get("Terminal") == "true" or "TerminalEmulator" in categories,
         )
 
     def applications(self) -> list[Program]:
@@ -139,8 +144,8 @@ class Catalogue:
         shown = [entry for entry in self._entries if entry.shown and not entry.runs_anything]
         for fits in (
             [entry for entry in shown if plain in map(_plain, entry.names)],
-            [entry for entry in shown if plain == _plain(entry.kind)],
-            [e for e in shown if f" {_plain(e.name)}".endswith(f" {plain}") or _plain(e.kind).endswith(f" {plain}")],
+            [entry for entry in shown if plain in map(_plain, entry.kinds)],
+            [e for e in shown if any(_plain(name).endswith(f" {plain}") for name in (e.name, *e.kinds))],
         ):
             if len(fits) > 1 and not self._which(wanted):
                 raise UsageError(f'"{wanted}" fits {" and ".join(entry.name for entry in fits)}. Name one of them.')
