@@ -15,7 +15,7 @@ from surehand.files import load_plan, load_settings
     ("name", "content", "cause"),
     [
         ("p.json", b'["Click OK",\n]', "line 2"),
-        ("p.json", b"", "not JSON"),
+        ("p.json", b"", "no steps"),
         ("p.json", b"[]", "no steps"),
         ("p.json", b'["Click \xe9"]', "UTF-8"),
         ("p.json", b"[" * 100_000, "nested too deeply"),
@@ -86,6 +86,7 @@ STARTS = "Open featherpad"
         ([STARTS, "Open mousepda"], [], 'Did you mean "Mousepad"'),
         ([STARTS, "Open mousepad quickly"], [], '"quickly" is no file'),
         ([STARTS, "Press {key}"], ["--set", "key=Banana"], "not a key"),
+        ([STARTS, 'Type "{it}"'], ["--set", "it=\x1b[0m"], "U+001B"),
         (["Click Save", STARTS], [], "--window"),
         ([STARTS], ["--set", "path"], "NAME=VALUE"),
         ([STARTS], ["--from-step", "2"], "no step 2"),

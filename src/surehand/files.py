@@ -12,11 +12,12 @@ from pydantic import ValidationError
 from pydantic_settings import SettingsError
 
 from surehand.errors import UsageError
-from surehand.plan import MOST_STEPS, PLAN_FORMAT, Check, Plan, Step
+from surehand.plan import MOST_STEPS, Check, Plan, Step
 from surehand.reader import read_step
 from surehand.settings import Settings
 
 LARGEST_FILE = 5_000_000
+_YAML_HINT = "Indent with plain spaces, and quote a text that holds a colon or begins with a quote or a brace."
 PlanSource = str | Path | Sequence[str | Mapping[str, Any]] | Mapping[str, Any]
 
 
@@ -46,6 +47,8 @@ def read_document(file: BinaryIO, name: str) -> Any:
     data = file.read(LARGEST_FILE + 1)
     if len(data) > LARGEST_FILE:
         raise UsageError(f"{name} is larger than {LARGEST_FILE:,} bytes, which is the limit.")
+    if not data.strip():
+        return None
     try:
         try:
             return json.loads(data, parse_int=str, parse_float=str, object_pairs_hook=_once)
@@ -58,7 +61,7 @@ def read_document(file: BinaryIO, name: str) -> Any:
         return yaml.load(data, _TextLoader)
     except yaml.MarkedYAMLError as problem:
         line = f", line {problem.problem_mark.line + 1}" if problem.problem_mark else ""
-        raise UsageError(f"{name}{line}: this is neither JSON nor YAML ({problem.problem}).") from None
+        raise UsageError(f"{name}{line}: this is neither JSON nor YAML ({problem.problem}). {_YAML_HINT}") from None
     except (UnicodeError, yaml.YAMLError):
         raise UsageError(f"{name} is not UTF-8 text. Save it again as UTF-8.") from None
     except RecursionError:
@@ -98,6 +101,11 @@ def _lower_keys(mapping: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in lowered.items() if value is not None}
 
 
+def _check_format(given: object, name: str) -> None:
+    if given is not None and str(given) not in ("1", "1.0"):
+        raise UsageError(f"{name} has format {given}, and this Surehand reads format 1. Correct it, or upgrade.")
+
+
 def load_step(given: Any, number: int) -> Step:
     if not isinstance(given, str | Mapping):
         raise UsageError('A step is a sentence, or an object with "instruction".')
@@ -119,8 +127,7 @@ def load_plan(source: PlanSource, name: str = "The plan") -> Plan:
 
 def plan_from(document: Any, name: str) -> Plan:
     fields = _lower_keys(document) if isinstance(document, Mapping) else {"steps": document}
-    if str(fields.get("format", PLAN_FORMAT)) != str(PLAN_FORMAT):
-        raise UsageError(f"{name} has format {fields['format']}, and this Surehand reads {PLAN_FORMAT}. Upgrade it.")
+    _check_format(fields.pop("format", None), name)
     given = fields.get("steps")
     if not isinstance(given, list | tuple) or not given:
         raise UsageError(f'{name} has no steps. A plan is a list of steps, or an object with such a list as "steps".')
@@ -148,8 +155,7 @@ def load_settings(path: str | Path | None, overrides: Mapping[str, Any]) -> Sett
     stored = _lower_keys(document) | {
         key.lower(): None for key in document if (key.lower(), document[key]) == ("logs", None)
     }
-    if str(stored.pop("format", 1)) != "1":
-        raise UsageError(f"{file} has a format that this Surehand does not read. Upgrade Surehand.")
+    _check_format(stored.pop("format", None), str(file))
     try:
         from_environment = set() if path else Settings().model_fields_set
         chosen: dict[str, Any] = {key: stored[key] for key in stored.keys() - from_environment} | dict(overrides)

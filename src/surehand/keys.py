@@ -35,6 +35,11 @@ def parse_keys(text: str) -> tuple[Chord, ...]:
     return chords * times
 
 
+def check_typable(text: str) -> None:
+    if odd := re.search(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]", text):
+        raise UsageError(f"The text holds the control character U+{ord(odd[0]):04X}, which cannot be typed. Remove it.")
+
+
 def _chord(text: str) -> Chord:
     *held, last = (_key(part) for part in re.split(r"(?<=\w)\s*[+-]\s*(?=\S)", text))
     for key in held:

@@ -10,7 +10,6 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_valida
 from surehand.quoting import fill, fill_sentence
 from surehand.screen import Value
 
-PLAN_FORMAT = 1
 MOST_STEPS = 10_000
 LONGEST_SENTENCE = 10_000
 
@@ -116,7 +115,7 @@ class Step(Strict):
 
 class Plan(Strict):
     steps: tuple[Step, ...]
-    format: int = PLAN_FORMAT
+    format: Literal[1] = 1
     task: str | None = None
     inputs: dict[str, str | None] = Field(default_factory=dict)
 

@@ -5,8 +5,8 @@ import unicodedata
 
 from surehand.actions.move import Aim, Move, changed
 from surehand.checks import Verdict
-from surehand.errors import NotReady, SurehandError
-from surehand.keys import parse_keys
+from surehand.errors import NotReady
+from surehand.keys import check_typable, parse_keys
 from surehand.plan import as_text
 from surehand.safeguard import Gesture
 from surehand.screen import Control, Layer, Look
@@ -89,8 +89,7 @@ class Type(Move):
 
     def perform(self) -> None:
         desktop, control, text = self.run.desktop, self.control, self.text
-        if odd := re.search(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", text):
-            raise SurehandError(f"The text holds the control character U+{ord(odd[0]):04X}, which cannot be typed.")
+        check_typable(text)
         if control and "readonly" in control.states:
             raise NotReady(f"The {control} is read-only.")
         self.repeatable = self._replaces and not re.search("[\n\t]", text)

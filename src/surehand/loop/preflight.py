@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from surehand.actions.windows import program_for
 from surehand.desktop import Desktop
 from surehand.errors import UsageError
-from surehand.keys import parse_keys
+from surehand.keys import check_typable, parse_keys
 from surehand.plan import Plan, Step
 from surehand.quoting import names_in, words
 from surehand.screen import Value
@@ -66,6 +66,8 @@ def check_steps(steps: Sequence[Step], inputs: Mapping[str, Value], desktop: Des
 def _check(step: Step, desktop: Desktop, touched: bool) -> None:
     if step.action == "press":
         parse_keys(step.text or "")
+    elif step.action == "type":
+        check_typable(step.text or "")
     elif step.action == "open":
         first = words(step.target or "")[0]
         # An earlier step may be about to save this file.
