@@ -66,6 +66,20 @@ def test_recorded_replies_file_the_invoices(tmp_path):
     assert "data:image/png;base64," in prompts[1]
 
 
+def test_recorded_replies_recover_from_a_stop(tmp_path):
+    (tmp_path / "photos").mkdir()
+    for name in ("IMG_001.jpg", "IMG_002.jpg", "notes.txt"):
+        (tmp_path / "photos" / name).write_text(name)
+    prompts = replay("rename", tmp_path)
+    assert {path.name: path.read_text() for path in (tmp_path / "photos").iterdir()} == {
+        "beach.jpg": "IMG_001.jpg",
+        "IMG_002.jpg": "IMG_002.jpg",
+        "notes.txt": "notes.txt",
+        "backup.txt": "notes.txt",
+    }
+    assert "stopped_at:" in prompts[2]
+
+
 def says(status, *steps, **more):
     listed = {"steps": [step if isinstance(step, dict) else {"instruction": step} for step in steps]} if steps else {}
     return {"observation": "-", "thought": "-", "status": status, **listed, **more}

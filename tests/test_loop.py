@@ -200,18 +200,22 @@ def test_long_lists_drop_downs_tables_and_dragging(desktop, site):
         f"""<label>Size <select onchange="tell(value)">{options}</select></label>
         <div role=region aria-label=Results style="height:90px;overflow:auto"
              onscroll="if (!window.told) tell(told = 'scrolled')">{links}</div>
-        <table><tr><th>City<th>Action{rows}</table><p>Total: <b>42</b></p>
+        <table><tr><th>City<th>Action{rows}</table><p>Total: <b>42</b></p><p role=status>All well</p>
         <p draggable=true>Card</p><p ondragover="return false" ondrop="tell('dropped')">Pile</p>
         <p ondblclick="tell('twice')" oncontextmenu="tell('right'); return false">Target</p>""",
     )
     result = desktop.run(
         'Select "Size 120" in Size; select "Size 3" in Size; scroll down in Results; click Result 35; '
         "click Edit in the row for Bergen; read the table as rows; read Total as total; drag Card to Pile; "
-        "double-click Target; right-click Target"
+        "read the status bar as status; double-click Target; right-click Target"
     )
     assert result.finished, result
     assert site.told == ["Size 120", "Size 3", "scrolled", "35", "Bergen", "dropped", "twice", "right"]
-    assert result.values == {"rows": [["City", "Action"], ["Oslo", "Edit"], ["Bergen", "Edit"]], "total": "42"}
+    assert result.values == {
+        "rows": [["City", "Action"], ["Oslo", "Edit"], ["Bergen", "Edit"]],
+        "total": "42",
+        "status": "All well",
+    }
 
 
 def test_a_password_reaches_the_page_and_not_the_log(desktop, site):

@@ -77,16 +77,16 @@ class OpenMenu(InMenu):
             raise SurehandError(f"The {self.chosen} was clicked once, and no menu opened.")
         self.run.desktop.click(self.chosen)
 
-    def effect(self, look: Look, start: Look) -> Verdict:
+    def effect(self, look: Look) -> Verdict:
         self.complaint = f"The {self.chosen} did not open."
         return bool(_items_of(look.again(self.chosen) or self.chosen, look))
 
 
 class Choose(InMenu, Click):
-    def effect(self, look: Look, start: Look) -> Verdict:
+    def effect(self, look: Look) -> Verdict:
         if "submenu" in self.chosen.states:
             return bool(_items_of(look.again(self.chosen) or self.chosen, look))
-        return super().effect(look, start)
+        return super().effect(look)
 
 
 class Tick(InMenu):
@@ -112,7 +112,7 @@ class Tick(InMenu):
         if self.chosen.type == "MenuItem":
             self.run.ticked = self.chosen
 
-    def effect(self, look: Look, start: Look) -> Verdict:
+    def effect(self, look: Look) -> Verdict:
         self.complaint = f"The {self.chosen} is not {self.step.action}ed."
         now = look.again(self.chosen)
         return self._as_wanted(now) if now else None
@@ -180,7 +180,7 @@ class Select(Move):
             raise SurehandError(f"The {self.chosen} was clicked once, and nothing shows that it worked.")
         self.run.desktop.click(self.chosen)
 
-    def effect(self, look: Look, start: Look) -> Verdict:
+    def effect(self, look: Look) -> Verdict:
         now = look.again(self.chosen)
         if self.chosen.type not in _OPTIONS:
             self.complaint = f"The {self.chosen} did not open."
@@ -198,7 +198,7 @@ class Pick(InMenu):
     def perform(self) -> None:
         self.run.desktop.click(self.chosen)
 
-    def effect(self, look: Look, start: Look) -> Verdict:
+    def effect(self, look: Look) -> Verdict:
         box = look.again(self.menu) if self.menu else None
         if not box or box.value is None:
             option = look.again(self.chosen)

@@ -27,8 +27,8 @@ class Press(Move):
     def perform(self) -> None:
         self.run.desktop.press(self.front(), self.gesture().keys)
 
-    def effect(self, look: Look, start: Look) -> Verdict:
-        return changed(start, look, focus=True) or None
+    def effect(self, look: Look) -> Verdict:
+        return changed(self.before, look, focus=True) or None
 
 
 def _same(text: str) -> str:
@@ -127,7 +127,7 @@ class Type(Move):
         whole = "truncated" in control.states and control.value is not None
         return _same(as_text(self.run.desktop.read(control)) if whole else control.value or "")
 
-    def effect(self, look: Look, start: Look) -> Verdict:
+    def effect(self, look: Look) -> Verdict:
         text, old = _same(self.text), self._old
         field = look.again(self._field) if self._field else None
         if (
@@ -136,14 +136,14 @@ class Type(Move):
             or "editable" not in field.states
             or (field.type == "DataItem" and not self.control)
         ):
-            return self._seen_elsewhere(look, start) or None
+            return self._seen_elsewhere(look) or None
         shown = self._content(field)
         if "password" in field.states:
             self.complaint = f"The {field} does not hold as many characters as were typed."
             return len(shown) == len(text) + (0 if self._replaces else len(old))
         self.complaint = f'The {field} holds "{shown[-200:]}", and not the text that was typed.'
         if "multiline" not in field.states and re.search("[\n\t]", text):
-            return shown == re.split("[\n\t]", text)[0] or self._seen_elsewhere(look, start) or None
+            return shown == re.split("[\n\t]", text)[0] or self._seen_elsewhere(look) or None
         if not self._replaces:
             return self._inserted(text, old, shown, field)
         if field.type == "DataItem" and text.startswith("="):
@@ -163,9 +163,9 @@ class Type(Move):
         in_view = field.type == "Document" and len(shown) > 200 and shown.strip()[-200:] in text
         return None if in_view or _loosely(text) in _loosely(shown) else False
 
-    def _seen_elsewhere(self, look: Look, start: Look) -> bool:
+    def _seen_elsewhere(self, look: Look) -> bool:
         def count(one: Look, piece: str) -> int:
             return sum(piece in (control.value or "") for control in one.controls)
 
         pieces = [piece for piece in re.split("[\n\t]", _same(self.text)) if piece]
-        return bool(pieces) and all(count(look, piece) > count(start, piece) for piece in pieces)
+        return bool(pieces) and all(count(look, piece) > count(self.before, piece) for piece in pieces)

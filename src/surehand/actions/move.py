@@ -153,7 +153,7 @@ class Move:
     def perform(self) -> None:
         """Send the input. Raises NotReady only if none was sent."""
 
-    def effect(self, look: Look, start: Look) -> Verdict:
+    def effect(self, look: Look) -> Verdict:
         """True if the effect is there, False if it should be and is not, None if there may be none to see."""
         return True
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from surehand.actions.move import Aim, Move, Run, changed
 from surehand.checks import Verdict
@@ -9,7 +10,7 @@ from surehand.naming import CONTAINERS, matches, normal
 from surehand.plan import Step
 from surehand.quoting import unquoted
 from surehand.safeguard import Gesture
-from surehand.screen import Control, Look
+from surehand.screen import Control, Layer, Look
 
 _NOTCHES = 5
 _MOST_ROUNDS = 40
@@ -30,7 +31,7 @@ class Click(Move):
     def gesture(self) -> Gesture:
         return Gesture() if self.step.action == "right_click" else super().gesture()
 
-    def effect(self, look: Look, start: Look) -> Verdict:
+    def effect(self, look: Look) -> Verdict:
         old, now = self.chosen, look.again(self.chosen)
         if now and self.step.action in ("click", "menu"):
             if old.type in ("CheckBox", "RadioButton"):
@@ -42,7 +43,15 @@ class Click(Move):
                 old.type != "MenuItem" and "selected" in now.states
             ):
                 return True
-        return changed(start, look) or None
+        if old.layer is Layer.POPUP and old.type == "MenuItem" and "submenu" not in old.states:
+            return changed(_behind_menus(self.before), _behind_menus(look)) or None
+        return changed(self.before, look) or None
+
+
+def _behind_menus(look: Look) -> Look:
+    """A menu closes at any click, which is no sign that its command has had an effect."""
+    controls = (c for c in look.controls if c.layer is not Layer.POPUP and c.type != "MenuItem")
+    return replace(look, controls=tuple(controls))
 
 
 class Locate(Move):
@@ -65,9 +74,9 @@ class Drag(Move):
     def perform(self) -> None:
         self.run.desktop.drag(self.chosen, self._destination)
 
-    def effect(self, look: Look, start: Look) -> Verdict:
+    def effect(self, look: Look) -> Verdict:
         """Selecting the source is what any failed drag does, so only names and places count."""
-        places = [{(c.name, c.box) for c in one.visible if c.type != "StatusBar"} for one in (start, look)]
+        places = [{(c.name, c.box) for c in one.visible if c.type != "StatusBar"} for one in (self.before, look)]
         return places[0] != places[1] or None
 
 
@@ -116,5 +125,5 @@ class Scroll(Move):
                 return
             area = again
 
-    def effect(self, look: Look, start: Look) -> Verdict:
-        return changed(start, look) or None
+    def effect(self, look: Look) -> Verdict:
+        return changed(self.before, look) or None

@@ -76,7 +76,7 @@ class Open(OnWindow):
         self._program = program_for(self.words or "", self.run.desktop)
         self.run.desktop.launch(self._program)
 
-    def effect(self, look: Look, start: Look) -> Verdict:
+    def effect(self, look: Look) -> Verdict:
         self.complaint = f"{self._program.name} shows no window."
         window = self.run.desktop.launched(self._program)
         if not window:
@@ -103,7 +103,7 @@ class Switch(OnWindow):
         self.run.desktop.activate(window.id)
         self.run.enter(window.id)
 
-    def effect(self, look: Look, start: Look) -> Verdict:
+    def effect(self, look: Look) -> Verdict:
         self.complaint = f"{self.words} is not in front."
         return any(window.active for window in family(look.windows, self.run.window))
 
@@ -124,7 +124,7 @@ class Close(OnWindow):
             raise NotReady(f"The run has no {what or 'window'} to close.")
         self.run.desktop.close_window(self._window.id)
 
-    def effect(self, look: Look, start: Look) -> Verdict:
+    def effect(self, look: Look) -> Verdict:
         if not self._window:
             return not any(control.layer is Layer.POPUP for control in look.visible)
         self.complaint = f'The window "{self._window.title}" is still open.'
@@ -133,7 +133,7 @@ class Close(OnWindow):
             if self.run.window == self._window.id:
                 self.run.leave(look)
             return True
-        if {window.id for window in members} - {window.id for window in start.windows}:
+        if {window.id for window in members} - {window.id for window in self.before.windows}:
             self.run.enter(main_window(look.windows, self._window).id)
             return None  # It asks something first, which the next step may answer.
         return False

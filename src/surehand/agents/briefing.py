@@ -52,7 +52,7 @@ def of_step(ended: StepEnded) -> str:
         parts.append(f"on {quoted(str(ended.control), 100)}")
     parts.append(ended.outcome)
     if ended.outcome == "done" and step.has_expectation:
-        parts.append(f"and verified: {quoted(step.expectation, 200)}")
+        parts.append(f"and verified: {quoted(' and '.join(map(str, step.check)) or step.expectation, 300)}")
     return " ".join(parts) + (f": {quoted(ended.note, 400)}" if ended.note else "")
 
 

@@ -20,13 +20,36 @@ def _distance(field: Control, text: Control) -> float | None:
         left, right = at.x - label.right, label.x - at.right
         if field.type in TOGGLES and -4 <= right <= 30:
             return right / 100
-        if -4 <= left <= 300:
+        if -4 <= left <= (800 if field.layer is Layer.PAGE else 300):
             return 1 + left / 20
+        inside = field.layer is Layer.PAGE and 0 <= label.x - at.x <= 60 and label.right <= at.right
+        if inside and sum(map(str.isalpha, text.name)) > 2:  # A floating label, and not a unit.
+            return 7
     above = at.y - label.bottom
     if -4 <= above <= 30 and abs(label.x - at.x) <= 30 and field.type not in TOGGLES:
         # A main editing area has no label, whatever stands above it.
         return None if at.height > 250 and not text.name.endswith(":") else 8 + above / 4
     return None
+
+
+def _phrases(controls: list[Control]) -> dict[Control, list[str]]:
+    """The texts, each with the ids of its pieces: a page breaks one up at every change of style."""
+    phrases: list[tuple[Control, list[str]]] = []
+    for before, piece in zip([None, *controls], controls, strict=False):
+        if piece.type not in ("Text", "DataItem", "HeaderItem") or piece.value is not None:
+            continue
+        if before and _runs_on(before, piece):
+            start, ids = phrases.pop()
+            whole = replace(start, name=f"{start.name} {piece.name}", box=start.box.join(piece.box))
+            phrases.append((whole, [*ids, piece.id]))
+        else:
+            phrases.append((piece, [piece.id]))
+    return dict(phrases)
+
+
+def _runs_on(one: Control, other: Control) -> bool:
+    plain = all((c.type, c.value, c.layer, c.parent) == ("Text", None, Layer.PAGE, one.parent) for c in (one, other))
+    return plain and one.box.level_with(other.box) and -2 <= other.box.x - one.box.right <= 5
 
 
 def name_from_neighbours(controls: list[Control]) -> list[Control]:
@@ -36,12 +59,12 @@ def name_from_neighbours(controls: list[Control]) -> list[Control]:
     """
     fields = [c for c in controls if c.type in FIELDS + TOGGLES and not c.box.empty]
     messages = {c.id for c in controls if c.type == "StatusBar" or ("alert" in c.states and c.layer < Layer.DIALOG)}
+    phrases = _phrases(controls)
     texts = [
         c
-        for c in controls
-        if c.type in ("Text", "DataItem", "HeaderItem") and c.value is None and len(c.name) <= _LONGEST_LABEL
-        and any(map(str.isalnum, c.name)) and c.parent not in messages
-    ]  # fmt: skip
+        for c in phrases
+        if len(c.name) <= _LONGEST_LABEL and any(map(str.isalnum, c.name)) and c.parent not in messages
+    ]
     bands: dict[int, list[Control]] = {}
     for text in texts:
         bands.setdefault(text.box.y // 100, []).append(text)
@@ -61,14 +84,14 @@ def name_from_neighbours(controls: list[Control]) -> list[Control]:
             taken.add(text.id)
 
     named: dict[str, Control] = {}
-    used = set()
+    used: set[str] = set()
     for control in controls:
         label = labels.get(control.id)
         if label and (not control.name or _bare(label.name) == _bare(control.name)):
             control = replace(control, name=_bare(label.name))
             if label.type == "Text":
-                used.add(label.id)
-        elif label and not control.description:
+                used.update(phrases[label])
+        elif label and not control.description and control.type in FIELDS:
             control = replace(control, description=_bare(label.name))
         elif control.type in FIELDS:
             inherited = named[control.parent].name if control.parent in combos else ""

@@ -82,7 +82,7 @@ class Turn:
         for waited in sight.until(self._seconds, settle=move.sends_input):
             try:
                 look = sight.after(move)
-                effect = move.effect(sight.evidence, sight.start or look)
+                effect = move.effect(sight.evidence)
             except NotReady as reason:
                 move.complaint, effect = str(reason), False
                 continue

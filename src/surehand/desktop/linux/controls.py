@@ -37,7 +37,9 @@ def _texts(node: Node) -> list[Node]:
     """The pieces of text inside a node."""
     pieces = [n for n in node.walk() if n is not node and not n.children and n.type in ("Text", "DataItem")]
     pieces = [piece for piece in pieces if _own_text(piece) and (not piece.box.empty or piece.offscreen)]
-    bulleted = node.role == Role.LIST_ITEM and len(pieces) > 1 and _BULLET.fullmatch(_own_text(pieces[0]))
+    bulleted = (
+        node.role in (Role.LIST_ITEM, Role.TREE_ITEM) and len(pieces) > 1 and _BULLET.fullmatch(_own_text(pieces[0]))
+    )
     return pieces[1:] if bulleted else pieces
 
 
@@ -75,7 +77,7 @@ def controls_of(root: Node, window: int, layer: Layer) -> list[Control]:
     stack = [(root, Control("", "", "", None, (), root.box, within=title, layer=layer, window=window))]
     while stack:
         node, place = stack.pop()
-        if node.role in ROWS or (node.parent and node.parent.role in GRIDS and node.type in _ITEMS):
+        if node.role in ROWS or (node.parent and node.parent.role in GRIDS and _is_item(node)):
             place = replace(place, row=_row(node))
         if _layer(node) > place.layer:
             place = replace(place, layer=_layer(node))
@@ -88,6 +90,10 @@ def controls_of(root: Node, window: int, layer: Layer) -> list[Control]:
             place = replace(place, within=(*place.within, name))
         stack += [(child, place) for child in reversed(_in_reading_order(node))]
     return name_from_neighbours(found)
+
+
+def _is_item(node: Node) -> bool:
+    return node.type in _ITEMS or (node.type == "CheckBox" and bool(node.parent and node.parent.columns))
 
 
 def _layer(node: Node) -> Layer:
@@ -109,16 +115,13 @@ def _in_reading_order(node: Node) -> list[Node]:
 def _row(node: Node) -> str:
     if node.role in ROWS or not node.parent:
         return node.id
-    if node.box.empty:  # Out of view, so count along from the width of the rows in view.
-        cells = [cell for cell in node.parent.children if cell.type == "DataItem"]
-        top = next((cell.box.y for cell in cells if not cell.box.empty), None)
-        width = sum(cell.box.y == top for cell in cells if not cell.box.empty) or 1
-        return f"{node.parent.id}#{cells.index(node) // width if node in cells else ''}"
+    if node.box.empty or (node.parent.columns and node.toolkit == "gtk3"):  # GTK places only the cells in view.
+        return f"{node.parent.id}#{node.index // (node.parent.columns or 1)}"
     return f"{node.parent.id}@{node.box.y}"
 
 
 def _control(node: Node, place: Control, spoken_for: set[Node]) -> Control | None:
-    kind, name, value, box = node.type, tidy(node.name), None, node.box
+    kind, name, value, box = node.type, tidy(node.caption or node.name), None, node.box
     if kind is None or (box.empty and not node.offscreen) or (not node.parent and node.role != Role.ALERT):
         return None
     if kind == "Text":
@@ -132,6 +135,7 @@ def _control(node: Node, place: Control, spoken_for: set[Node]) -> Control | Non
         if node.text and tidy(node.name) not in ("", name):
             name, value = tidy(node.name), name
     elif kind in _CAPTIONED or (kind == "TabItem" and node.page):
+        value = node.text if node.caption else None
         pieces = [] if node.role == Role.MENU else _texts(node)
         name = name or " ".join(map(_own_text, pieces))
         if node.role == Role.MENU and (node.page or not name):
@@ -151,6 +155,9 @@ def _control(node: Node, place: Control, spoken_for: set[Node]) -> Control | Non
                 spoken_for.update(n for n in node.walk() if n.type in ("Text", "DataItem"))
             if len(pieces) == 1 and not node.states & State.SELECTABLE:
                 box = pieces[0].box
+            elif kind == "TreeItem" and (own := next((p for p in pieces if _own_text(p) == name), None)):
+                box = own.box  # An open branch is as large as all that is in it.
+                spoken_for.add(own)
     elif kind in ("Edit", "Spinner") or node.role in (Role.DOCUMENT_TEXT, Role.TERMINAL):
         value = content(node)
         spoken_for.update(n for n in node.walk() if n.type == "Text")
@@ -225,7 +232,7 @@ def rows_of(table: Node) -> list[list[str]]:
     stack = list(reversed(table.children))
     while stack:
         node = stack.pop()
-        if node.type in _ITEMS:
+        if _is_item(node):
             row = node.parent if node.parent and node.parent.role == Role.TABLE_ROW else node
             rows.setdefault(_row(row), []).append(content(node))
         else:

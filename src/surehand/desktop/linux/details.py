@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from surehand.desktop.labels import FIELDS, TOGGLES
+from surehand.desktop.linux import gtk4, pages
 from surehand.desktop.linux.bus import NULL_PATH, Bus, Ref, attribute, method
 from surehand.desktop.linux.controls import content, tidy
 from surehand.desktop.linux.roles import LABELLED_BY, Role, State
@@ -18,7 +19,15 @@ def complete(bus: Bus, roots: list[Node]) -> None:
     batch = Batch(bus)
     nodes = {node.ref: node for root in roots for node in root.walk()}
     stand_ins: dict[Node, Ref] = {}
+    for root in roots:
+        pages.settle_focus(root)
     for node in nodes.values():
+        if node.page:
+            pages.mend(batch, node, nodes)
+        elif node.toolkit == "gtk4":
+            gtk4.mend(batch, node)
+        elif node.role == Role.TABLE_CELL and node.text is None and not (node.name or node.children or node.offscreen):
+            batch.add(method(node.ref, "Action.GetName", "i", 0), partial(_take_cell_action, node))
         if not node.page and node.type not in ("Edit", "DataItem", "ListItem"):
             node.name, node.description = _without_markup(node.name), _without_markup(node.description)
         if node.type == "ComboBox" and not tidy(node.text):
@@ -51,6 +60,12 @@ def complete(bus: Bus, roots: list[Node]) -> None:
     batch.send()
 
 
+def _take_cell_action(cell: Node, action: str) -> None:
+    """Only its action tells GTK's check box in a list from an empty cell."""
+    if action == "toggle":
+        cell.role = Role.CHECK_BOX
+
+
 def _without_markup(text: str) -> str:
     """Qt hands over the HTML of its tooltips."""
     rich = re.match(r"\s*<(?:html|p|b|i|u|qt|center|span|div|font|a|h\d)\b", text)
@@ -79,9 +94,9 @@ def _ask_choice(batch: Batch, box: Node, holder: Ref) -> None:
     box.text = ""
     if not box.page:
         ask([holder])
-    elif box.states & State.EDITABLE:
-        batch.fill(box, "text", method(holder, "Text.GetText", "ii", 0, -1))
-    else:  # A browser keeps the choice in the box's list.
+        return
+    batch.fill(box, "text", method(holder, "Text.GetText", "ii", 0, -1))
+    if not box.states & State.EDITABLE:  # A <select> keeps the choice in its list.
         batch.add(method(holder, "Accessible.GetChildren"), ask)
 
 

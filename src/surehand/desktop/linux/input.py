@@ -20,7 +20,7 @@ from surehand.screen import Box, Control, Layer, Window, unblocked
 _KEY_GAP, _SLOW_KEY_GAP = 0.003, 0.015
 _SCROLL_ANYWHERE = 6
 _MOST_TURNS = 12
-_ACTIVE_PARTS = {"Button", "CheckBox", "RadioButton", "Hyperlink", "ComboBox", "Edit"}
+_ACTIVE_PARTS = {"Button", "CheckBox", "RadioButton", "Hyperlink", "ComboBox", "Edit", "TreeItem", "MenuItem"}
 
 
 class Input:
@@ -158,7 +158,8 @@ class Input:
         self._screen.catch_up(window)
 
     def _scroll_to(self, control: Control) -> bool:
-        return bool(self._bus.one(method(self._reader.node(control).ref, "Component.ScrollTo", "u", _SCROLL_ANYWHERE)))
+        node = self._reader.node(control)
+        return bool(self._bus.one(method(node.drawn_as or node.ref, "Component.ScrollTo", "u", _SCROLL_ANYWHERE)))
 
     def reveal(self, control: Control) -> bool:
         node = self._reader.node(control)

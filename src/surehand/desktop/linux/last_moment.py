@@ -2,6 +2,7 @@
 
 import time
 
+from surehand.desktop.linux import pages
 from surehand.desktop.linux.bus import Bus, Ref, attribute, method
 from surehand.desktop.linux.reading import Reader
 from surehand.desktop.linux.roles import Role, State
@@ -17,10 +18,13 @@ def check_unchanged(bus: Bus, reader: Reader, control: Control) -> None:
     node = reader.node(control)
     for outer in node.ancestors():  # Chromium ignores a click on a dialog that has only just appeared.
         time.sleep(max(0, reader.dialogs_seen.get(outer.ref, -1) + _CLICK_GUARD_SECONDS - time.monotonic()))
+    stop = pages.stop_button(reader.nodes.values()) if node.page and not node.page.states & State.BUSY else None
+    if stop and pages.is_fetching(bus.one(attribute(stop.ref, "Accessible.Description"))):
+        raise NotReady(f"The page of the {control} is about to be replaced.")
     states, extents, name = bus.ask(
         [
             method(node.ref, "Accessible.GetState"),
-            node.placement.extents(node.ref),
+            node.placement.extents(node.drawn_as or node.ref),
             attribute(node.ref, "Accessible.Name"),
         ]
     )

@@ -3,7 +3,7 @@
 import time
 from dataclasses import replace
 
-from surehand.desktop.linux import grids, menu_model
+from surehand.desktop.linux import grids, menu_model, pages
 from surehand.desktop.linux.bus import Bus, Ref, Silent, method
 from surehand.desktop.linux.controls import STATE_NAMES, content, controls_of, rows_of
 from surehand.desktop.linux.details import complete
@@ -98,7 +98,9 @@ class Reader:
         controls = [replace(control, label=str(number)) for number, control in enumerate(controls, 1)]
         # Some elements stay listed for ever after their end; only a new one means that the window was changing.
         torn, self._vanished = bool(walk.vanished - self._vanished), walk.vanished
-        return Look(front, tuple(controls), windows, loading=walk.loading or torn or not complete_set, more=walk.more)
+        stop = pages.stop_button(self.nodes.values())
+        loading = walk.loading or torn or not complete_set or bool(stop and pages.is_fetching(stop.description))
+        return Look(front, tuple(controls), windows, loading=loading, more=walk.more)
 
     def _ticks(self, window: int) -> dict[str, bool]:
         return menu_model.ticks(self._bus, self._screen.gtk_properties(window))
@@ -114,7 +116,7 @@ class Reader:
             return grids.sheet_rows(self._bus, old.ref)
         if control.type not in ("Table", "List", "Tree", "Document") or control.value is not None:
             return content(old) if "truncated" in control.states else control.text
-        node = Node(old.ref, old.placement, old.clip, page=old.page, scrolls=old.scrolls)
+        node = Node(old.ref, old.placement, old.clip, toolkit=old.toolkit, page=old.page, scrolls=old.scrolls)
         walk = Walk(self._bus, self._screen.box, MOST_ELEMENTS)
         walk.read([node])
         if walk.more:

@@ -67,6 +67,14 @@ class Node:
     offscreen: bool = False
     partial: bool = False
     """Some of its children were left unread."""
+    caption: str = ""
+    """What to call it, where its name will not do."""
+    drawn_as: Ref | None = None
+    """The element that is seen and clicked in its place."""
+    index: int = 0
+    """Its place among its parent's children."""
+    columns: int = 0
+    """How many a table has, if all of its cells were listed."""
 
     @property
     def id(self) -> str:
@@ -198,8 +206,11 @@ class Walk:
     def _worth_reading(self, node: Node) -> bool:
         if node.box.empty:
             # A hidden notebook page has no size, unlike a scrolled-away widget; a scrolled-away cell has none either.
+            if node.role == Role.TABLE_CELL and node.parent and not node.page:
+                node.offscreen = True  # GTK calls it showing all the same.
+                return self._afford(node) if node.parent.role in GRIDS else node.parent.offscreen
             if node.offscreen:
-                return node.page is not None or (node.role == Role.TABLE_CELL and self._afford(node))
+                return node.page is not None
             return node.page is not None or node.role not in GRIDS | {Role.MENU_BAR, Role.TOOL_BAR}
         if node.offscreen:
             return node.page is not None or self._afford(node)
@@ -236,6 +247,8 @@ class Walk:
         """A sheet claims two thousand million children, and hangs its application if asked for them."""
         if 0 <= count <= _SMALL_GRID + max(self._beyond, 0):
             self._open(node)
+            if node.role in (Role.TABLE, Role.TREE_TABLE):
+                self._batch.fill(node, "columns", attribute(node.ref, "Table.NColumns"))
         else:
             node.partial = self.more = True
             view = node.box.clip(node.clip)
@@ -254,7 +267,7 @@ class Walk:
         ):
             clip = clip.clip(parent.box)
         scrolls = parent.scrolls or parent.role in CLIPPING
-        for name, path in refs:
+        for index, (name, path) in enumerate(refs):
             if path == NULL_PATH or (name, path) in self._seen:
                 continue
             if len(self._seen) >= MOST_ELEMENTS:
@@ -270,6 +283,7 @@ class Walk:
                 page=page,
                 scrolls=scrolls,
                 floating=floating,
+                index=index,
             )
             self._next.append(child)
 

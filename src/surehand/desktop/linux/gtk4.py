@@ -1,0 +1,28 @@
+"""Puts right what GTK 4 says about its widgets."""
+
+import re
+from functools import partial
+
+from surehand.desktop.linux.bus import attribute, method
+from surehand.desktop.linux.roles import Role
+from surehand.desktop.linux.tree import Batch, Node
+
+_CLASS_NAME = re.compile(r"(?:Gtk|Adw)[A-Z]\w+|(?:[A-Z][a-z]+){3,}")
+
+
+def mend(batch: Batch, node: Node) -> None:
+    def ask_text(field: Node, length: int) -> None:
+        batch.fill(field, "text", method(field.ref, "Text.GetText", "ii", 0, length))
+
+    labels = [n.name for n in node.walk() if n.role == Role.LABEL] if node.type in ("Button", "ComboBox") else []
+    # A widget without a name goes by its class, and a button may say its caption twice.
+    if node.role != Role.LABEL and (_CLASS_NAME.fullmatch(node.name) or node.name == " ".join(labels * 2)):
+        node.name = ""
+    if node.type in ("Edit", "Spinner") and not node.text:  # An entry does not take -1 for the end of its text.
+        batch.add(attribute(node.ref, "Text.CharacterCount"), partial(ask_text, node))
+    elif node.type == "ComboBox":
+        node.text = " ".join(labels)
+    elif node.type == "Button" and (inner := next((n for n in node.children if n.type == "Button"), None)):
+        # A menu button is a button inside a button.
+        inner.name, inner.description = node.name or inner.name, inner.description or node.description
+        node.role, node.name = Role.FILLER, ""

@@ -1,0 +1,89 @@
+"""What a browser's tree leaves unsaid about its page."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from surehand.desktop.labels import TOGGLES
+from surehand.desktop.linux.bus import Ref, attribute, method
+from surehand.desktop.linux.controls import tidy
+from surehand.desktop.linux.roles import LABELLED_BY, Role, State
+from surehand.desktop.linux.tree import Batch, Node
+
+_SPECK = 2
+
+
+def mend(batch: Batch, node: Node, nodes: Mapping[Ref, Node]) -> None:
+    kind = node.type
+    if kind in ("Button", "Hyperlink", "TabItem", "Image") and (not node.offscreen or len(tidy(node.name)) < 3):
+        batch.fill(node, "description", attribute(node.ref, "Accessible.Description"))  # Its tooltip.
+    if kind == "Button" and ": " in node.name:
+        _ask_for_file(batch, node)
+    elif kind in TOGGLES and (min(node.box.width, node.box.height) <= _SPECK or node.box.right < 0):
+        _ask_for_label(batch, node, nodes)
+    elif _may_be_icon(node):
+        _ask_for_icon(batch, node)
+
+
+def _ask_for_file(batch: Batch, button: Node) -> None:
+    """A file input is named "Label: the chosen file"."""
+
+    def take(attributes: dict[str, str]) -> None:
+        if attributes.get("tag") == "input" and attributes.get("name-from") != "value":
+            button.caption, _, button.text = button.name.rpartition(": ")
+
+    batch.add(method(button.ref, "Accessible.GetAttributes"), take)
+
+
+def _ask_for_label(batch: Batch, toggle: Node, nodes: Mapping[Ref, Node]) -> None:
+    """A styled check box is hidden, and its label is drawn and clicked in its place."""
+
+    def take(relations: list[Any]) -> None:
+        related = [nodes.get(tuple(ref)) for kind, refs in relations if kind == LABELLED_BY for ref in refs]
+        for label in (*related, *toggle.ancestors()):
+            if label and label.role == Role.LABEL and min(label.box.width, label.box.height) > _SPECK:
+                toggle.drawn_as, toggle.box, toggle.offscreen = label.ref, label.box, label.offscreen
+                return
+
+    batch.add(method(toggle.ref, "Accessible.GetRelationSet"), take)
+
+
+def _may_be_icon(node: Node) -> bool:
+    if node.role != Role.SECTION or node.type or node.offscreen or len(node.children) > 1:
+        return False
+    return all(not n.children and len(tidy(n.name)) < 2 and n.type in (None, "Text", "Image") for n in node.children)
+
+
+def _ask_for_icon(batch: Batch, node: Node) -> None:
+    """A bare <span> or <div> that has only a tooltip or a label to go by."""
+
+    def take_name(name: str) -> None:
+        if tidy(name) and not node.caption:
+            node.role, node.caption = Role.IMAGE, name
+            batch.add(node.placement.extents(node.ref), lambda reply: setattr(node, "box", node.placement.box(reply)))
+            batch.add(method(node.ref, "Action.GetName", "i", 0), take_action)
+
+    def take_action(action: str) -> None:
+        if action == "click":
+            node.role = Role.PUSH_BUTTON
+
+    for slot in ("Name", "Description"):
+        batch.add(attribute(node.ref, f"Accessible.{slot}"), take_name)
+
+
+def settle_focus(root: Node) -> None:
+    """A page's field still claims the focus while the cursor is in the browser's address bar."""
+    focused = [node for node in root.walk() if node.states & State.FOCUSED]
+    if any(node.type == "Edit" and not node.page for node in focused):
+        for node in focused:
+            if node.page:
+                node.states &= ~State.FOCUSED
+
+
+def stop_button(nodes: Iterable[Node]) -> Node | None:
+    """Chromium's Reload button, which turns into Stop."""
+    return next((n for n in nodes if n.name == "Reload" and n.type == "Button" and not n.page), None)
+
+
+def is_fetching(tooltip: str | None) -> bool:
+    """By the Stop button: nothing else shows that a page is waiting for the one that will replace it."""
+    return (tooltip or "").startswith("Stop")
