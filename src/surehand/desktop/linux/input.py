@@ -128,7 +128,9 @@ class Input:
             return
         self._hover(control)
         number = 1 if button == "left" else 3
-        self._pointer(*(number, -number) * count)
+        for earlier in range(count):
+            time.sleep(0.02 * earlier)  # To Chromium, two clicks with one time stamp are no double click.
+            self._pointer(number, -number)
         self._screen.catch_up(control.window)
 
     def drag(self, source: Control, destination: Control) -> None:
