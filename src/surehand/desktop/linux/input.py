@@ -20,6 +20,7 @@ from surehand.screen import Box, Control, Layer, Window, unblocked
 _KEY_GAP, _SLOW_KEY_GAP = 0.003, 0.015
 _SCROLL_ANYWHERE = 6
 _MOST_TURNS = 12
+_DOUBLE_CLICK_SECONDS = 0.55
 _ACTIVE_PARTS = {"Button", "CheckBox", "RadioButton", "Hyperlink", "ComboBox", "Edit", "TreeItem", "MenuItem"}
 
 
@@ -27,6 +28,7 @@ class Input:
     def __init__(self, screen: Screen, bus: Bus, reader: Reader, cancelled: Callable[[], bool]) -> None:
         self._screen, self._bus, self._reader, self._cancelled = screen, bus, reader, cancelled
         self._keyboard = Keyboard(screen)
+        self._clicked, self._clicked_at = (-1, -1), 0.0
 
     def activate(self, window: int) -> None:
         self._focus(window, whole_family=True)
@@ -126,14 +128,22 @@ class Input:
             self.dismiss()
             self._bus.one(method(node.ref, "Action.DoAction", "i", 0))
             return
-        self._hover(control)
+        self._keep_from_last_click(control)
+        self._clicked = self._hover(control)
         number = 1 if button == "left" else 3
         for earlier in range(count):
             time.sleep(0.02 * earlier)  # To Chromium, two clicks with one time stamp are no double click.
             self._pointer(number, -number)
+        self._clicked_at = time.monotonic()
         self._screen.catch_up(control.window)
 
+    def _keep_from_last_click(self, control: Control) -> None:
+        """Two presses that are close in place and time are a double click."""
+        if control.box.holds(*self._clicked):
+            time.sleep(max(0, self._clicked_at + _DOUBLE_CLICK_SECONDS - time.monotonic()))
+
     def drag(self, source: Control, destination: Control) -> None:
+        self._keep_from_last_click(source)
         end = self._aim(destination)
         start = self._hover(source)
         self._pointer(1)
