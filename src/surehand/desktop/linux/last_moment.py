@@ -35,7 +35,7 @@ def check_unchanged(bus: Bus, reader: Reader, control: Control) -> None:
         raise NotReady(f"The {control} is disabled.")
     if node.placement.box(extents) != node.box:
         raise NotReady(f"The {control} is moving.")
-    if name and node.name and name != node.name and control.type != "ComboBox":
+    if name and node.given_name and name != node.given_name and control.type != "ComboBox":
         raise NotReady(f'The {control} has changed to "{name}".')
 
 

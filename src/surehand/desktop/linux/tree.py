@@ -53,6 +53,8 @@ class Node:
     states: int = 0
     box: Box = NOWHERE
     name: str = ""
+    given_name: str = ""
+    """Its name as the application gave it, before any correction."""
     description: str = ""
     text: str | None = None
     children: list["Node"] = field(default_factory=list)
@@ -104,6 +106,9 @@ class Node:
     def is_browser_option(self) -> bool:
         """An option of a page's open <select>."""
         return self.in_popup and self.page is not None and any(n.role == Role.COMBO_BOX for n in self.ancestors())
+
+    def take_name(self, name: str) -> None:
+        self.name = self.given_name = name
 
     def walk(self) -> Iterator["Node"]:
         stack = [self]
@@ -224,7 +229,7 @@ class Walk:
         if node.role == Role.DOCUMENT_WEB and node.states & State.BUSY:
             self.loading = True
         if kind or node.role in NAMED_GROUPS or not node.parent:
-            batch.fill(node, "name", attribute(ref, "Accessible.Name"))
+            batch.add(attribute(ref, "Accessible.Name"), node.take_name)
         if kind and not node.page and kind not in ("Text", "DataItem"):
             batch.fill(node, "description", attribute(ref, "Accessible.Description"))
         if kind in ("Slider", "ProgressBar"):
