@@ -21,6 +21,7 @@ _KEY_GAP, _SLOW_KEY_GAP = 0.003, 0.015
 _SCROLL_ANYWHERE = 6
 _MOST_TURNS = 12
 _DOUBLE_CLICK_SECONDS = 0.55
+_DIALS = ("Spinner", "ComboBox", "Slider")
 _ACTIVE_PARTS = {"Button", "CheckBox", "RadioButton", "Hyperlink", "ComboBox", "Edit", "TreeItem", "MenuItem"}
 
 
@@ -186,10 +187,15 @@ class Input:
         return False
 
     def _wheel_to(self, control: Control, box: Box, view: Box) -> None:
-        top = surface_at(self._screen.surfaces(), *view.centre)
+        # The wheel changes the value of any of these that passes under the pointer.
+        dials = [c.box for c in self._reader.last.controls if c.type in _DIALS and c.layer is control.layer]
+        dials = [dial for dial in dials if view.x <= dial.centre[0] < view.right and not dial.empty]
+        free = [x for x in (view.centre[0], view.x + 2, view.right - 3) if not any(d.x <= x < d.right for d in dials)]
+        point = (free[0] if free else view.x, view.centre[1])
+        top = surface_at(self._screen.surfaces(), *point)
         if not top or top.window != (None if control.layer is Layer.POPUP else control.window):
             return
-        self._pointer(view.centre)
+        self._pointer(point)
         per_notch = 120.0
         for _ in range(_MOST_TURNS):
             if box.empty or box.clip(view).height == box.height:

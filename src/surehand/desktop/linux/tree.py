@@ -272,6 +272,8 @@ class Walk:
         ):
             clip = clip.clip(parent.box)
         scrolls = parent.scrolls or parent.role in CLIPPING
+        if view := _qt_viewport(parent):
+            clip, scrolls = clip.clip(view), True
         for index, (name, path) in enumerate(refs):
             if path == NULL_PATH or (name, path) in self._seen:
                 continue
@@ -291,6 +293,15 @@ class Walk:
                 index=index,
             )
             self._next.append(child)
+
+
+def _qt_viewport(content: Node) -> Box | None:
+    """Qt gives a scroll area no role of its own, and calls all in it showing. Its content is larger than it is."""
+    view = content.parent
+    if not view or view.role != Role.FILLER or view.box.empty or not content.toolkit.startswith("qt"):
+        return None
+    scrolled = content.role in (Role.FILLER, Role.PANEL) and content.box.clip(view.box) != content.box
+    return view.box if scrolled and not content.box.empty else None
 
 
 def _has_children(node: Node) -> bool:
