@@ -68,7 +68,7 @@ class Input:
                 return x, y
         if control.layer is not Layer.POPUP:
             self._screen.activate(window)  # It may have the focus and still lie behind another window.
-            self._scroll_to(control)
+            self._uncover(control)
         raise NotReady(f"The {control} is covered by something else.")
 
     def _points(self, control: Control) -> Iterator[tuple[int, int]]:
@@ -173,6 +173,16 @@ class Input:
     def _scroll_to(self, control: Control) -> bool:
         node = self._reader.node(control)
         return bool(self._bus.one(method(node.drawn_as or node.ref, "Component.ScrollTo", "u", _SCROLL_ANYWHERE)))
+
+    def _uncover(self, control: Control) -> None:
+        """A page's fixed bars lie at its edges, which is just where scrolling into view leaves a control."""
+        node = self._reader.node(control)
+        if not node.page:
+            self._scroll_to(control)
+            return
+        at, y = node.placement, node.page.box.centre[1] - node.box.height // 2
+        point = (node.box.x - at.x) // at.scale, (y - at.y) // at.scale
+        self._bus.one(method(node.drawn_as or node.ref, "Component.ScrollToPoint", "uii", at.system, *point))
 
     def reveal(self, control: Control) -> bool:
         node = self._reader.node(control)
