@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from surehand.desktop.labels import FIELDS, TOGGLES, name_from_neighbours
-from surehand.desktop.linux.roles import GRIDS, NAMED_GROUPS, ROWS, Role, State
+from surehand.desktop.linux.roles import GRIDS, NAMED_GROUPS, ROWS, Role, State, is_usable
 from surehand.desktop.linux.tree import MOST_TEXT, Node
 from surehand.screen import Control, Layer
 
@@ -164,6 +164,8 @@ def _control(node: Node, place: Control, spoken_for: set[Node]) -> Control | Non
     elif kind in ("ComboBox", "Slider", "ProgressBar"):
         value = None if node.text is None else tidy(node.text)
         spoken_for.update(n for n in node.walk() if n.type in ("Text", "Button"))
+    elif kind == "Group":
+        value = node.text
     elif kind == "Image" and (not name or name.endswith("-symbolic")):
         return None
     description = tidy(node.description)
@@ -207,7 +209,7 @@ def _states(node: Node, kind: str, value: str | None) -> tuple[str, ...]:
     text = kind in ("Edit", "Document", "Spinner", "ComboBox")
     editable = bool(bits & State.EDITABLE and not bits & State.READ_ONLY)
     holds = {
-        "enabled" if bits & (State.ENABLED | State.SENSITIVE) else "disabled": True,
+        "enabled" if is_usable(bits, node.page is not None) else "disabled": True,
         **{name: bits & mask for name, mask in STATE_NAMES.items()},
         "checkable": toggles or bits & State.CHECKABLE,
         "collapsed": bits & State.EXPANDABLE and not bits & State.EXPANDED,

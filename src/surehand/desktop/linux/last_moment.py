@@ -5,7 +5,7 @@ import time
 from surehand.desktop.linux import pages
 from surehand.desktop.linux.bus import Bus, Ref, attribute, method
 from surehand.desktop.linux.reading import Reader
-from surehand.desktop.linux.roles import Role, State
+from surehand.desktop.linux.roles import Role, State, is_usable
 from surehand.desktop.linux.tree import Node
 from surehand.errors import NotReady
 from surehand.screen import Control, Layer
@@ -28,10 +28,10 @@ def check_unchanged(bus: Bus, reader: Reader, control: Control) -> None:
             attribute(node.ref, "Accessible.Name"),
         ]
     )
-    bits = states[0] if states else State.DEFUNCT
+    bits = states[0] | states[1] << 32 if states else State.DEFUNCT
     if bits & State.DEFUNCT or bits & State.SHOWING != node.states & State.SHOWING:
         raise NotReady(f"The {control} is no longer there.")
-    if not bits & (State.ENABLED | State.SENSITIVE):
+    if not is_usable(bits, node.page is not None):
         raise NotReady(f"The {control} is disabled.")
     if node.placement.box(extents) != node.box:
         raise NotReady(f"The {control} is moving.")

@@ -1,6 +1,7 @@
 """What a browser's tree leaves unsaid about its page."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any
 
 from surehand.desktop.labels import TOGGLES
@@ -20,6 +21,8 @@ def mend(batch: Batch, node: Node, nodes: Mapping[Ref, Node]) -> None:
         _ask_for_file(batch, node)
     elif kind in TOGGLES and (min(node.box.width, node.box.height) <= _SPECK or node.box.right < 0):
         _ask_for_label(batch, node, nodes)
+    elif node.role == Role.DATE_EDITOR:
+        _ask_for_date(batch, node)
     elif _may_be_icon(node):
         _ask_for_icon(batch, node)
 
@@ -45,6 +48,21 @@ def _ask_for_label(batch: Batch, toggle: Node, nodes: Mapping[Ref, Node]) -> Non
                 return
 
     batch.add(method(toggle.ref, "Accessible.GetRelationSet"), take)
+
+
+def _ask_for_date(batch: Batch, field: Node) -> None:
+    """A date or time has no text, and each of its parts only an attribute."""
+    pieces = [node for node in field.walk() if node.type == "Spinner" or (node.type == "Text" and not node.children)]
+
+    def take(part: Node, attributes: dict[str, str]) -> None:
+        text = attributes.get("valuetext", "")
+        part.text = "" if text == "0" else text  # A zero that was typed has two digits.
+        shown = "".join(piece.text or "" if piece.type == "Spinner" else piece.name for piece in pieces)
+        field.text = shown if any(piece.text for piece in pieces) else ""
+
+    for part in pieces:
+        if part.type == "Spinner":
+            batch.add(method(part.ref, "Accessible.GetAttributes"), partial(take, part))
 
 
 def _may_be_icon(node: Node) -> bool:

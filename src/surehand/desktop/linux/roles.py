@@ -103,6 +103,12 @@ class State:
     READ_ONLY = 1 << 43
 
 
+def is_usable(states: int, in_page: bool) -> bool:
+    """Chromium calls a read-only field disabled, though it takes the focus and a click may open a picker."""
+    read_only = State.READ_ONLY | State.FOCUSABLE
+    return bool(states & (State.ENABLED | State.SENSITIVE)) or (in_page and states & read_only == read_only)
+
+
 LABELLED_BY = 2
 
 _ROLES_OF_TYPE = {
