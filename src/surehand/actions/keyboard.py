@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from surehand.actions import dates
 from surehand.actions.move import Aim, Move, changed
 from surehand.checks import Verdict
 from surehand.errors import NotReady
@@ -44,7 +45,7 @@ def _reformatted(typed: str, shown: str) -> bool:
     """Whether a field shows what was typed in a form of its own: 5 as 5.00, or 5551234 as 555-1234."""
     if _loosely(typed) == _loosely(shown):
         return True
-    if (number := re.fullmatch(r"\D{0,2}?(-?\d+(?:\.\d+)?)\D{0,4}", shown)) and re.fullmatch(r"-?\d+(\.\d+)?", typed):
+    if (number := re.fullmatch(r"\D{0,2}?(-?\d+(?:\.\d+)?)\D{0,12}", shown)) and re.fullmatch(r"-?\d+(\.\d+)?", typed):
         return float(number[1]) == float(typed) and not re.match(r"0\d", typed)
     return typed.isalnum() and re.sub(r"[\W_]", "", shown) == typed
 
@@ -101,6 +102,9 @@ class Type(Move):
             self._focus(control)
             if not self._replaces:
                 desktop.press(window, [("Ctrl", "End")])
+        if control and control.type == "Group" and text:
+            desktop.press(window, dates.keys_for(dates.as_shown(text, self.before.inside(control))))
+            return
         if self._replaces and (self._old or not text) and not cell:
             desktop.press(window, [("Ctrl", "a")])
         if text:
@@ -130,6 +134,12 @@ class Type(Move):
     def effect(self, look: Look) -> Verdict:
         text, old = _same(self.text), self._old
         field = look.again(self._field) if self._field else None
+        if field and field.type == "Group" and field.value is not None:
+            self.complaint = f'The {field} holds "{field.value}". Write a date as 2027-03-14, and a time as 14:30.'
+            return dates.same_date(dates.as_shown(text, look.inside(field)), field.value)
+        if field and field.type == "Spinner" and "invalid" in field.states:
+            self.complaint = f'The {field} does not allow "{field.value}".'
+            return False
         if (
             not field
             or field.value is None
