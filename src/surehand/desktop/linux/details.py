@@ -28,6 +28,8 @@ def complete(bus: Bus, roots: list[Node]) -> None:
             gtk4.mend(batch, node)
         elif node.role == Role.TABLE_CELL and node.text is None and not (node.name or node.children or node.offscreen):
             batch.add(method(node.ref, "Action.GetName", "i", 0), partial(_take_cell_action, node))
+        if node.type == "Spinner" and not node.page:
+            _mend_spinner(batch, node)
         if not node.page and node.type not in ("Edit", "DataItem", "ListItem"):
             node.name, node.description = _without_markup(node.name), _without_markup(node.description)
         if node.type == "ComboBox" and not tidy(node.text):
@@ -58,6 +60,22 @@ def complete(bus: Bus, roots: list[Node]) -> None:
             if node.page:
                 batch.fill(node, "description", attribute(node.ref, "Accessible.Description"))
     batch.send()
+
+
+def _mend_spinner(batch: Batch, spinner: Node) -> None:
+    """GTK shows any number that is typed, and puts the nearest allowed one in its place when the cursor leaves."""
+    limits: list[float] = []
+
+    def take(limit: float) -> None:
+        limits.append(limit)
+        if len(limits) == 2 and limits[0] < limits[1] and not limits[0] <= float(spinner.text or 0) <= limits[1]:
+            spinner.states |= State.INVALID_ENTRY
+
+    if spinner.toolkit.startswith("qt"):
+        spinner.states |= State.EDITABLE  # Qt does not say that it can be typed in.
+    elif spinner.states & State.FOCUSED and re.fullmatch(r"-?\d+(?:\.\d+)?", spinner.text or ""):
+        for end in ("Minimum", "Maximum"):
+            batch.add(attribute(spinner.ref, f"Value.{end}Value"), take)
 
 
 def _take_cell_action(cell: Node, action: str) -> None:

@@ -21,7 +21,7 @@ def mend(batch: Batch, node: Node) -> None:
     if node.type in ("Edit", "Spinner") and not node.text:  # An entry does not take -1 for the end of its text.
         batch.add(attribute(node.ref, "Text.CharacterCount"), partial(ask_text, node))
     elif node.type == "ComboBox":
-        node.text = " ".join(labels)
+        node.text = labels[-1] if labels and not _CLASS_NAME.fullmatch(labels[-1]) else ""  # "(None)" comes first.
     elif node.type == "Button" and (inner := next((n for n in node.children if n.type == "Button"), None)):
         # A menu button is a button inside a button.
         inner.name, inner.description = node.name or inner.name, inner.description or node.description
