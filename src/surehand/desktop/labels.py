@@ -1,5 +1,6 @@
 """Names for unnamed fields, from the text that stands next to them."""
 
+import re
 from dataclasses import replace
 
 from surehand.screen import Control, Layer
@@ -64,6 +65,7 @@ def name_from_neighbours(controls: list[Control]) -> list[Control]:
         c
         for c in phrases
         if len(c.name) <= _LONGEST_LABEL and any(map(str.isalnum, c.name)) and c.parent not in messages
+        if not re.search(r"\s.+\s.*\w[.!]$", c.name)  # A sentence is a message, which must stay in sight.
     ]
     bands: dict[int, list[Control]] = {}
     for text in texts:
