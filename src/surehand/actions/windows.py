@@ -108,6 +108,11 @@ class Switch(OnWindow):
         return any(window.active for window in family(look.windows, self.run.window))
 
 
+def _drawn_dialog(look: Look) -> bool:
+    """One that is no window of its own, as in a web page."""
+    return any("dialog" in control.states for control in look.visible)
+
+
 class Close(OnWindow):
     _window: Window | None = None
 
@@ -115,6 +120,11 @@ class Close(OnWindow):
         look, what = self.before, re.sub(r"^(?:the|this)\s+", "", self.words or "", flags=re.I).lower()
         if what.endswith("menu"):
             self.run.desktop.dismiss()
+            return
+        if re.search(r"\btab$", what):  # The word may well stand in the title of the whole window.
+            raise NotReady("Close takes a window, dialog or menu. For a tab, press Ctrl+W or click its own button.")
+        if what == "dialog" and look.window and not look.window.dialog and _drawn_dialog(look):
+            self.run.desktop.press(look.window.id, [("Escape",)])
             return
         if what not in ("", "dialog"):
             self._window = self.named()
@@ -126,6 +136,9 @@ class Close(OnWindow):
 
     def effect(self, look: Look) -> Verdict:
         if not self._window:
+            self.complaint = f"It is still open: {self.words}."
+            if (self.words or "").lower().endswith("dialog"):
+                return not _drawn_dialog(look)
             return not any(control.layer is Layer.POPUP for control in look.visible)
         self.complaint = f'The window "{self._window.title}" is still open.'
         members = family(look.windows, self._window.id)
