@@ -1,9 +1,10 @@
 """Tables that are too large to list: the cells in view, and the filled part of a sheet."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from surehand.desktop.linux.bus import NULL_PATH, Bus, Call, Ref, attribute, method
-from surehand.errors import SurehandError
+from surehand.errors import NotReady, SurehandError
 from surehand.screen import Box
 
 _MOST_ROWS, _MOST_COLUMNS = 100, 40
@@ -37,6 +38,34 @@ def in_view(bus: Bus, table: Ref, view: Box, hit: Callable[[Ref, int, int], Call
         return _cells(bus, table, down, range(min(columns), min(max(columns) + 1, min(columns) + _MOST_COLUMNS)))
     headers = bus.ask([method(table, "Table.GetColumnHeader", "i", column) for column in range(width)])
     return [(ref[0], ref[1]) for ref in headers if ref] + _cells(bus, table, down, range(width))
+
+
+def place_of(bus: Bus, table: Ref, cell: Ref) -> tuple[int, int]:
+    """A cell's row and column."""
+    index = bus.one(method(cell, "Accessible.GetIndexInParent")) or 0
+    row, column = bus.ask([method(table, f"Table.Get{axis}AtIndex", "i", index) for axis in ("Row", "Column")])
+    if row is None or column is None or _cell_at(bus, table, (row, column)) != cell:
+        raise NotReady("The sheet changed while it was read.")
+    return row, column
+
+
+def _cell_at(bus: Bus, table: Ref, place: tuple[int, int]) -> Ref:
+    return _cells(bus, table, range(place[0], place[0] + 1), range(place[1], place[1] + 1))[0]
+
+
+def text_at(bus: Bus, table: Ref, place: tuple[int, int]) -> str:
+    return bus.one(method(_cell_at(bus, table, place), "Text.GetText", "ii", 0, -1)) or ""
+
+
+@contextmanager
+def cursor_aside(bus: Bus, table: Ref, current: Ref) -> Iterator[None]:
+    """For as long as a cell has the cursor, Calc gives the text that it had at first, whatever has become of it."""
+    row, column = place_of(bus, table, current)
+    bus.one(method(_cell_at(bus, table, (row, column - 1 if column else 1)), "Component.GrabFocus"))
+    try:
+        yield
+    finally:
+        bus.one(method(_cell_at(bus, table, (row, column)), "Component.GrabFocus"))
 
 
 def sheet_rows(bus: Bus, table: Ref) -> list[list[str]]:

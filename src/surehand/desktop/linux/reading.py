@@ -1,6 +1,7 @@
 """A look: finds the accessibility trees of a window, its dialogs and its pop-ups, and reads them."""
 
 import time
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 
 from surehand.desktop.linux import grids, menu_model, pages
@@ -113,7 +114,12 @@ class Reader:
     def read(self, control: Control) -> Value:
         old = self.node(control)
         if old.is_sheet:
-            return grids.sheet_rows(self._bus, old.ref)
+            with self._cursor_aside(old):
+                return grids.sheet_rows(self._bus, old.ref)
+        if old.parent and old.parent.is_sheet and old.states & State.FOCUSED:
+            place = grids.place_of(self._bus, old.parent.ref, old.ref)
+            with self._cursor_aside(old.parent):
+                return grids.text_at(self._bus, old.parent.ref, place)
         if control.type not in ("Table", "List", "Tree", "Document") or control.value is not None:
             return content(old) if "truncated" in control.states else control.text
         node = Node(old.ref, old.placement, old.clip, toolkit=old.toolkit, page=old.page, scrolls=old.scrolls)
@@ -125,6 +131,10 @@ class Reader:
             raise NotReady(f"The {control} changed while it was read.")
         complete(self._bus, [node])
         return content(node) if control.type == "Document" else rows_of(node)
+
+    def _cursor_aside(self, sheet: Node) -> AbstractContextManager[None]:
+        current = next((cell for cell in sheet.children if cell.states & State.FOCUSED), None)
+        return grids.cursor_aside(self._bus, sheet.ref, current.ref) if current else nullcontext()
 
     def refresh(self, control: Control) -> Control | None:
         name, _, path = control.id.partition("/")
