@@ -5,12 +5,26 @@ from dataclasses import dataclass, replace
 
 from surehand.screen import Control, Layer, Look
 
-_TROUBLE = re.compile(
-    r"\b(?:error|failed|failure|could ?n[o']t|cannot|can't|unable to|invalid|denied|not (?:found|saved|allowed|valid)"
-    r"|does ?n[o']t exist|went wrong|(?:is|are) required|incorrect|must (?:be|not|have|contain)"
-    r"|please (?:fill|enter|select|include|match|check|choose|try))\b",
+_FAILED = (
+    r"error|failed|failure|could ?n[o']t|unable to|invalid|denied|not (?:found|saved|sent|allowed|valid)|went wrong"
+    r"|does ?n[o']t exist|incorrect|unsuccessful|timed out|try again|(?:was|been) (?:declined|rejected|refused)"
+    r"|(?:is|already) (?:taken|in use)|already exists|has expired|is too (?:long|short|large)|do(?:es)? ?n[o']t match"
+)
+_DEMANDED = (
+    r"cannot|can't|(?:is|are) required|must (?:be|not|have|contain)"
+    r"|please (?:fill|enter|select|include|match|check|choose|try)"
+)
+"""On a page that has just come, these are instructions."""
+_FAILURE = re.compile(rf"\b(?:{_FAILED})\b", re.I)
+_TROUBLE = re.compile(rf"\b(?:{_FAILED}|{_DEMANDED})\b", re.I)
+_ERROR_PAGE = re.compile(
+    r"^(?-i:(?:NET::)?ERR_[A-Z_]+|DNS_PROBE_[A-Z_]+)$|^(?:HTTP )?error(?: code:?)? [45]\d\d\b"
+    r"|^(?:[45]\d\d\W*)?(?:internal server error|bad gateway|service unavailable|gateway time-?out|bad request"
+    r"|forbidden|unauthorized|(?:page |file )?not found)\W*$",
     re.I,
 )
+_SHORT_PAGE = 40
+_UNDER_WAY = re.compile(r"^\w+ing\b.{0,40}(?:…|\.\.\.)$|\bplease wait\b", re.I)
 _NO_TROUBLE = re.compile(r"\b(?:no|0|zero|without)\s+(?:errors?|failures?|failed)\b|\b(?:errors?|failed):\s*0\b", re.I)
 _FOR_INPUT = ("Edit", "ComboBox", "Spinner", "Table", "Tree", "TabItem", "RadioButton")
 
@@ -23,8 +37,8 @@ class Alert:
     """Set if the alert is a window of its own."""
 
 
-def _troubled(text: str) -> bool:
-    return _TROUBLE.search(_NO_TROUBLE.sub("", text.replace("’", "'"))) is not None
+def _troubled(text: str, words: re.Pattern[str] = _TROUBLE) -> bool:
+    return words.search(_NO_TROUBLE.sub("", text.replace("’", "'"))) is not None
 
 
 def _alert(controls: list[Control], title: str, window: int | None = None) -> Alert:
@@ -32,8 +46,11 @@ def _alert(controls: list[Control], title: str, window: int | None = None) -> Al
     return Alert(" ".join(dict.fromkeys(filter(None, words))), frozenset(control.id for control in controls), window)
 
 
-def alerts(look: Look, earlier: Look | None = None) -> list[Alert]:
-    """Message boxes and error bars; and, given an earlier look at the same page, error texts that are new."""
+def alerts(look: Look, earlier: Look | None = None, led_to: bool = False) -> list[Alert]:
+    """Message boxes, error bars and error pages; and, given an earlier look at the same page, new error texts.
+
+    A short page that input has `led_to` is an error page if it speaks of any failure.
+    """
     found = []
     for window in look.windows:
         controls = [control for control in look.visible if control.window == window.id]
@@ -54,11 +71,28 @@ def alerts(look: Look, earlier: Look | None = None) -> list[Alert]:
             if boxed or _troubled(alert.text) or (has_buttons and re.search(r"[?？]", alert.text)):
                 found.append(alert)
                 known |= alert.ids
+    page = [control for control in look.controls if control.layer is Layer.PAGE and control.id not in known]
+    texts = [c.name for c in page if c.type == "Text" and not c.row] if len(page) <= _SHORT_PAGE else []
+    if not look.more and any(_ERROR_PAGE.search(text) or (led_to and _troubled(text, _FAILURE)) for text in texts):
+        return [*found, _alert(page, "")]
     if earlier and earlier.window and look.window and earlier.window.title == look.window.title:
         old = {control.name for control in earlier.controls}
         new = [c for c in look.controls if c.type == "Text" and c.name not in old and c.id not in known and not c.row]
         found += [_alert([text], "") for text in new if len(text.name) < 200 and _troubled(text.name)]
     return found
+
+
+def before_complaining(look: Look) -> Look:
+    """A window that has just opened, without the sentences in which it says what has failed."""
+    said = {c.id for c in look.controls if not c.layer and c.name.endswith(".") and _troubled(c.name, _FAILURE)}
+    return replace(look, controls=tuple(control for control in look.controls if control.id not in said))
+
+
+def under_way(look: Look, earlier: Look) -> bool:
+    """Whether a page is loading, or something new says "Saving…": its outcome is yet to come."""
+    old = {control.name for control in earlier.controls}
+    new = [c.name for c in look.visible if c.type in ("Text", "StatusBar", "Button") and c.name not in old]
+    return (look.loading and bool(look.controls)) or any(map(_UNDER_WAY.search, new))
 
 
 def without(alert: Alert, look: Look) -> Look:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from surehand.actions.move import NeedsPerson, Run
+from surehand.alerts import under_way
 from surehand.decider import Decider
 from surehand.errors import NotReady, SurehandError
 from surehand.events import Listener, Outcome, Planned, Result, StepEnded
@@ -55,11 +56,21 @@ class Loop:
             return self.result()
         try:
             self.run.desktop.wait(_LAST_WORD_SECONDS)
+            self._hear_out(turn)
             for alert, turn.sight.look in self._leftovers.unexpected(self.run.desktop):
                 raise Stop(f'The screen shows something that no step expected: "{alert.text[:400]}"')
         except (Stop, SurehandError) as problem:
             return self._stopped(turn, problem)
         return self.result()
+
+    def _hear_out(self, turn: Turn) -> None:
+        """Wait for what the last step set going, unless it has said what to expect."""
+        if turn.step.has_expectation or not turn.move or not turn.move.sends_input:
+            return
+        for _ in turn.sight.until(turn.seconds):
+            if not under_way(self.run.desktop.look(self.run.window), turn.move.before):
+                return
+        self.history[-1] = replace(self.history[-1], outcome="unconfirmed")
 
     def result(self, saw: dict[str, Any] | None = None) -> Result:
         """The run so far: finished, unless there is something that it `saw`."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from surehand.alerts import Alert, alerts, without
+from surehand.alerts import Alert, alerts, before_complaining, without
 from surehand.desktop import Desktop
 from surehand.loop.step import Turn
 from surehand.screen import Look
@@ -15,9 +15,14 @@ class Leftovers:
         self._expected: set[str] = set()
         self._first_looks: dict[tuple[int, str], Look] = {}
         self._windows: set[int] = set()
+        self._opened: dict[int, str] = {}
+        """The title of each window when the run came to it."""
 
     def showing(self, look: Look) -> list[Alert]:
-        return alerts(look, self._first_looks.get((look.window.id, look.window.title))) if look.window else []
+        if not (window := look.window):
+            return []
+        led_to = self._opened.get(window.id, window.title) != window.title
+        return alerts(look, self._first_looks.get((window.id, window.title)), led_to)
 
     def note(self, turn: Turn) -> None:
         """After a step that did not stop."""
@@ -25,6 +30,10 @@ class Leftovers:
         for look in (sight.start, sight.look):
             if look and look.window:
                 self._first_looks.setdefault((look.window.id, look.window.title), look)
+                self._opened.setdefault(look.window.id, look.window.title)
+        if turn.step.action == "open" and (opened := sight.look.window):
+            self._opened[opened.id] = opened.title
+            self._first_looks[opened.id, opened.title] = before_complaining(sight.look)
         while len(self._first_looks) > _PAGES_KEPT:
             del self._first_looks[next(iter(self._first_looks))]
         if turn.run.window is not None:

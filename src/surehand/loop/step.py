@@ -25,7 +25,7 @@ class Turn:
         self.run, self.step = run, step
         self.sight = Sight(run, decider, settings, step)
         self._consent = Consent(run, settings, step, yes)
-        self._seconds = step.timeout or (settings.open_timeout if step.action == "open" else settings.step_timeout)
+        self.seconds = step.timeout or (settings.open_timeout if step.action == "open" else settings.step_timeout)
         self._leftover = False
         self.move: Move | None = None
         self.picture: Picture | None = None
@@ -48,7 +48,7 @@ class Turn:
     def _act(self, move: Move) -> Outcome | None:
         """Send the move's input once everything is right for it. Gives an outcome only if there is no need to."""
         sight, problem = self.sight, NotReady()
-        for _ in sight.until(self._seconds):
+        for _ in sight.until(self.seconds):
             try:
                 move.before = sight.before(move)
                 aim = move.aim(move.before)
@@ -79,7 +79,7 @@ class Turn:
         expects = move.final and self.step.has_expectation
         repeats = move.final and move.sends_input and self.step.repeat
         may_retry = (move.repeatable or repeats) and not self._consent.irreversible
-        for waited in sight.until(self._seconds, settle=move.sends_input):
+        for waited in sight.until(self.seconds, settle=move.sends_input):
             try:
                 look = sight.after(move)
                 effect = move.effect(sight.evidence)
@@ -101,7 +101,7 @@ class Turn:
             # A result that was there before the input proves nothing about it.
             elif (expects and not self._leftover) or (effect and (move.telling or not expects)):
                 return "done"
-            elif waited >= min(GRACE_SECONDS, self._seconds):
+            elif waited >= min(GRACE_SECONDS, self.seconds):
                 self.note = "its expected result was there before it" if expects else "no effect could be seen"
                 return "unconfirmed"
         move.attempt += 1
