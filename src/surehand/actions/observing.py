@@ -34,7 +34,7 @@ class Read(Move):
             raise SurehandError(f"The {control} is a password field, and is not read.")
         if control.id in self._beside:
             self.run.values[name] = self._beside[control.id]
-        elif control.type in ("StatusBar", "Pane", "Group") and (inside := self.before.inside(control)):
+        elif control.type in ("StatusBar", "Pane") and (inside := self.before.inside(control)):
             self.run.values[name] = " ".join(filter(None, (part.text for part in inside)))
         elif control.type in ("CheckBox", "RadioButton"):
             self.run.values[name] = "checked" if "checked" in control.states else "unchecked"
