@@ -66,6 +66,8 @@ class Frames:
         scale = _scale(window, frame)
         if frame.gtk4:  # It knows positions only within its window.
             left, top = self._screen.shadow(window.id)
+            if not left and frame.extents:  # Without a compositor it draws a plain border in the shadow's place.
+                left = top = max(0, window.box.width - frame.extents[2] * scale) // 2
             return Placement(window.box.x + left, window.box.y + top, scale, system=1)
         return Placement(scale=scale)
 

@@ -3,12 +3,14 @@
 import time
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
+from itertools import product
 
 from surehand.desktop.linux import grids, menu_model, pages
 from surehand.desktop.linux.bus import Bus, Ref, Silent, method
 from surehand.desktop.linux.controls import STATE_NAMES, content, controls_of, rows_of
 from surehand.desktop.linux.details import complete
 from surehand.desktop.linux.frames import Frames, alike, frame_of
+from surehand.desktop.linux.gtk4 import place_popover
 from surehand.desktop.linux.roles import Role, State
 from surehand.desktop.linux.tree import MOST_ELEMENTS, Node, Placement, Walk
 from surehand.desktop.linux.x11 import Screen
@@ -82,7 +84,9 @@ class Reader:
         complete(self._bus, [node for node, _, _ in roots])
         self.nodes = {node.id: node for top, _, _ in roots for node in top.walk()}
 
-        for node in self.nodes.values() if popups else ():
+        for top, popup in product((top for top, _, _ in roots if top.toolkit == "gtk4"), popups):
+            place_popover(top, popup)
+        for node in self.nodes.values() if popups and not gtk4 else ():
             _place_in_popup(node, popups)
         plain = [node for node in self.nodes.values() if node.in_popup and node.role == Role.MENU_ITEM]
         ticks = self._ticks(front.id) if plain else {}
