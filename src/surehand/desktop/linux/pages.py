@@ -21,6 +21,8 @@ def mend(batch: Batch, node: Node, nodes: Mapping[Ref, Node]) -> None:
         _ask_for_file(batch, node)
     elif kind in TOGGLES and (min(node.box.width, node.box.height) <= _SPECK or node.box.right < 0):
         _ask_for_label(batch, node, nodes)
+    elif kind == "Spinner" and node.states & State.EDITABLE:
+        batch.add(method(node.ref, "Accessible.GetAttributes"), partial(_take_number, node))
     elif node.role == Role.DATE_EDITOR:
         _ask_for_date(batch, node)
     elif _may_be_icon(node):
@@ -48,6 +50,12 @@ def _ask_for_label(batch: Batch, toggle: Node, nodes: Mapping[Ref, Node]) -> Non
                 return
 
     batch.add(method(toggle.ref, "Accessible.GetRelationSet"), take)
+
+
+def _take_number(field: Node, attributes: dict[str, str]) -> None:
+    """A number field's text may stay at its last value but one."""
+    if attributes.get("text-input-type") == "number":
+        field.text = attributes.get("valuetext", "")
 
 
 def _ask_for_date(batch: Batch, field: Node) -> None:
