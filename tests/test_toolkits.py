@@ -1,0 +1,102 @@
+"""What toolkits report wrongly or late, in real applications."""
+
+import shutil
+
+import pytest
+from conftest import serving
+
+
+def hurried(instruction):
+    return {"instruction": instruction, "timeout": 1}
+
+
+def test_two_clicks_are_no_double_click(desktop, site):
+    site.show(desktop, """<button onclick="tell(event.detail); out.textContent++">More</button><p id=out>0</p>""")
+    assert desktop.run_plan(["Click More"] * 3).finished
+    assert site.told == ["1"] * 3
+
+
+def test_dates_times_and_numbers_reach_the_page(desktop, site):
+    site.show(
+        desktop,
+        """<label>Day <input type=date id=day></label> <label>Guests <input type=number id=guests value=1 max=9></label>
+        <label>Arrival <input type=time id=at></label>
+        <label>Room <input readonly onclick="tell([day.value, guests.value, at.value]); value = 7"></label>""",
+    )
+    result = desktop.run(
+        'Type "2027-03-14" into Day; type "4" into Guests; type "14:30" into Arrival; read Day as day; click Room'
+    )
+    assert (result.finished, result.unconfirmed, result.values) == (True, [], {"day": "03/14/2027"})
+    assert site.told == ["2027-03-14,4,14:30"]
+    assert not desktop.run_plan([hurried('Type "14/03/2027" into Day')]).finished
+    assert not desktop.run_plan([hurried('Type "40" into Guests')]).finished
+
+
+def test_a_control_is_brought_out_from_under_a_fixed_header(desktop, site):
+    site.show(
+        desktop,
+        """<header style="position:fixed;top:0;width:100%;height:120px" onclick="tell('header')"></header>
+        <button style="margin:300px 0 3000px" onclick="tell('top'); remove()">Top</button>
+        <p><button onclick="tell('bottom'); remove()">Bottom</button>""",
+    )
+    assert desktop.run_plan(["Click Bottom", "Click Top"]).finished
+    assert site.told == ["bottom", "top"]
+
+
+def test_close_takes_a_pages_dialog_and_not_the_window_for_a_tab(desktop, site):
+    site.show(
+        desktop,
+        """<button onclick="box.showModal()">Rename</button>
+        <dialog id=box onclose="tell('closed')">Name <input></dialog>
+        <script>document.title = "My tab"</script>""",
+    )
+    assert not desktop.run_plan([hurried("Close the tab")]).finished
+    assert desktop.run_plan(["Click Rename", "Close the dialog"]).finished
+    assert site.told == ["closed"]
+
+
+def test_a_run_does_not_finish_on_a_late_failure_or_an_error_page(desktop):
+    pages = {
+        "/": """<title>Form</title><a href=/full>Book</a> <a href=/fine>Details</a><p id=out></p><button
+            onclick="out.textContent = 'Saving…'; setTimeout(() => out.textContent = 'Save failed', 1200)">Store""",
+        "/full": "<title>Sorry</title><p>We could not book the room.</p>",
+        "/fine": "<title>Details</title><p>Please enter your name, which is required.</p>",
+    }
+
+    def answer(method, path, body):
+        return (200, "text/html", pages[path]) if path in pages else (404, "text/html", "<h1>404 Not Found</h1>")
+
+    with serving(answer) as address:
+        for click, said in (("Store", "Save failed"), ("Book", "could not book")):
+            assert said in desktop.run_plan([f"Open chromium {address}", f"Click {click}"]).saw["reason"]
+        assert desktop.run_plan([f"Open chromium {address}", "Click Details"]).finished
+        assert "Not Found" in desktop.run_plan([f"Open chromium {address}/gone"]).saw["reason"]
+        assert desktop.run_plan(['Expect "Not Found"']).finished
+
+
+def test_qt_scrolls_to_a_field_and_its_banner_is_no_label(desktop, tmp_path):
+    assert "does not exist" in desktop.run(f"Open featherpad {tmp_path}/missing.txt").saw["reason"]
+    result = desktop.run(
+        'Choose Options > Preferences; click the Text tab; type "%Y" into Date and time format; '
+        "read Date and time format as format; read Text tab size as size"
+    )
+    assert result.values == {"format": "%Y", "size": "4 spaces"}
+
+
+def test_calc_gives_the_cell_under_its_cursor_as_it_is_now(desktop):
+    result = desktop.run(
+        'Open LibreOffice Calc; type "old" into A1; click A1; press Delete; read A1 as gone; '
+        "press Ctrl+Z; read the sheet as rows"
+    )
+    assert result.values == {"gone": "", "rows": [["old"]]}
+    assert desktop.look().focused.name == "A1"
+
+
+@pytest.mark.skipif(not shutil.which("gnome-text-editor"), reason="needs gnome-text-editor, for GTK 4")
+def test_gtk_4_menus_drop_downs_and_buttons(desktop, tmp_path):
+    result = desktop.run(
+        f'Open gnome-text-editor; type "a"; choose Menu > Save As; type "{tmp_path}/a.txt" into Name; '
+        'select "Windows (CR+LF)" in Line Ending; click Save; expect the title contains "a.txt"'
+    )
+    assert result.finished, result
+    assert (tmp_path / "a.txt").read_bytes() == b"a\r\n"
