@@ -150,6 +150,8 @@ def _refuse_prose(target: str, shown: str) -> None:
 
 
 def _complete(step: Step) -> Step:
+    if step.target and step.action in _NEEDS_TARGET and not Masked(step.target).text.strip():
+        step = step.model_copy(update={"target": None})
     for part, needed in (("target", _NEEDS_TARGET), ("text", _NEEDS_TEXT)):
         if step.action in needed and not getattr(step, part) and (step.action, step.text) != ("type", ""):
             if step.action in ("expect", "wait") and step.has_expectation:

@@ -70,6 +70,8 @@ def _check(step: Step, desktop: Desktop, touched: bool) -> None:
         check_typable(step.text or "")
     elif step.action == "open":
         first = words(step.target or "")[0]
+        if not first.strip() or "\0" in (step.target or ""):
+            raise UsageError("Open takes the name of an application or a file, with no null character in it.")
         # An earlier step may be about to save this file.
         if not (touched and re.search(r"/|\.\w{1,5}$", first)):
             program_for(step.target or "", desktop)
