@@ -83,6 +83,16 @@ def test_qt_scrolls_to_a_field_and_its_banner_is_no_label(desktop, tmp_path):
     assert result.values == {"format": "%Y", "size": "4 spaces"}
 
 
+def test_a_drag_is_not_dropped_where_its_destination_was_before_scrolling(desktop, tmp_path):
+    folder = tmp_path / "files"
+    for name in ("Archive", *(f"Other {number}" for number in range(60))):
+        (folder / name).mkdir(parents=True)
+    (folder / "note.txt").touch()
+    result = desktop.run_plan([f"Open thunar {folder}", {"instruction": "Drag note.txt to Archive", "timeout": 3}])
+    assert not result.finished
+    assert list(folder.rglob("note.txt")) == [folder / "note.txt"]
+
+
 def test_calc_gives_the_cell_under_its_cursor_as_it_is_now(desktop):
     result = desktop.run(
         'Open LibreOffice Calc; type "old" into A1; click A1; press Delete; read A1 as gone; '

@@ -145,7 +145,13 @@ class Input:
 
     def drag(self, source: Control, destination: Control) -> None:
         self._keep_from_last_click(source)
-        end = self._aim(destination)
+        # Bringing the source into view may have moved the destination, and put another in its place.
+        now = self._reader.last.again(destination)
+        if not now or "offscreen" in now.states:
+            if now:
+                self.reveal(now)
+            raise NotReady(f"The {source} and the {destination} are not in view together.")
+        end = self._aim(now)
         start = self._hover(source)
         self._pointer(1)
         try:
