@@ -11,16 +11,24 @@ from pathlib import Path
 import pytest
 
 import surehand
-from surehand.desktop.linux.private import PrivateDesktop
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 ONLY_LOOPBACK = {"chromium": ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]}
+WINDOWS = sys.platform == "win32"
+
+
+def pytest_ignore_collect(collection_path):
+    """The desktops' contract runs on both systems, and the tests of each system's applications on that one."""
+    if collection_path.name.startswith("test_") and collection_path.name != "test_contract.py":
+        return (collection_path.parent.name == "windows") != WINDOWS
+    return None
 
 
 @pytest.fixture(autouse=True)
 def apart_from_the_user(monkeypatch, tmp_path):
     for name in list(os.environ):
-        if name.startswith(("SUREHAND_", "OPENAI_")) or name in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE"):
+        of_the_session = not WINDOWS and name in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE")
+        if name.startswith(("SUREHAND_", "OPENAI_")) or of_the_session:
             monkeypatch.delenv(name)
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / ".config"))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / ".data"))
@@ -38,6 +46,8 @@ def desktop():
 @pytest.fixture
 def display(monkeypatch):
     """A desktop that outlives each command, as the user's own does."""
+    from surehand.desktop.linux.private import PrivateDesktop
+
     private = PrivateDesktop("1280x800")
     try:
         for name, value in private.environment.items():
@@ -49,7 +59,10 @@ def display(monkeypatch):
 
 def command(*arguments, stdin=None):
     return subprocess.run(
-        [sys.executable, "-m", "surehand", *map(str, arguments)], input=stdin or "", capture_output=True, text=True
+        [sys.executable, "-m", "surehand", *map(str, arguments)],
+        input=stdin or "",
+        capture_output=True,
+        encoding="utf-8",
     )
 
 
@@ -93,6 +106,30 @@ def serving(answer):
             yield f"http://127.0.0.1:{server.server_port}"
         finally:
             server.shutdown()
+
+
+class Form:
+    """One of the forms in tests/forms, running. `told` is what it says has happened to it."""
+
+    def __init__(self, toolkit, folder, title="Booking"):
+        self.title, self._file = title, folder / f"{title}.jsonl"
+        self.command = [sys.executable, str(Path(__file__).parent / "forms" / f"{toolkit}.py"), str(self._file), title]
+        self.opening = "Open " + " ".join(f'"{word}"' for word in self.command)
+
+    @property
+    def told(self):
+        lines = self._file.read_text(encoding="utf-8").split("\n")[:-1] if self._file.exists() else []
+        return [json.loads(line) for line in lines]
+
+    @contextmanager
+    def running(self):
+        with subprocess.Popen(self.command) as process:
+            try:
+                eventually(lambda: self.told == ["shown"], 60)
+                self._file.unlink()
+                yield self
+            finally:
+                process.kill()
 
 
 class Site:

@@ -151,7 +151,7 @@ class Evidence:
             old = [c for c in controls if has_words(c.name, wanted) and self.is_old_caption(c)]
             return any(states_it(text, wanted) for text in self.texts(c for c in controls if c not in old)) or None
         denied = any(has_words(text, wanted) for text in self.texts(controls))
-        if denied or any("truncated" in control.states and control.value for control in controls):
+        if denied or any(_hides_its_text(c) or ("truncated" in c.states and c.value) for c in controls):
             return None
         return self._missing(lambda earlier: earlier.text_is_there(wanted))
 
@@ -164,6 +164,8 @@ class Evidence:
     def value_fits(self, subject: str, wanted: str, test: Callable[[str, str], bool]) -> Verdict:
         """Whether what a control holds passes a test. None if the words name no control."""
         exact = matches(subject, self.look.controls, self.look)
+        if any(map(_hides_its_text, exact)):
+            return None
         values = [] if any(control.value is not None for control in exact) else labelled(subject, self.look)
         if values:
             return _agreed(test(value, wanted) for _, value in values)
@@ -220,6 +222,8 @@ class Evidence:
             return None if control.type == "HeaderItem" else "focused" in states  # A column may share a field's name.
         if state == "expanded":
             return "expanded" in states if states & {"expanded", "collapsed"} else None
+        if "unreadable" in states:
+            return None
         if states & {"checkable", "checked"}:
             return "checked" in states
         if state != "selected" or control.type not in _SELECTABLE:
@@ -240,7 +244,11 @@ class Evidence:
 
 
 def _is_page(control: Control) -> bool:
-    return control.type == "Document" and control.value is None
+    return control.type == "Document" and control.value is None and "unreadable" not in control.states
+
+
+def _hides_its_text(control: Control) -> bool:
+    return "unreadable" in control.states and control.type in ("Edit", "Document", "ComboBox", "Spinner", "Slider")
 
 
 def _area(control: Control) -> int:

@@ -25,7 +25,7 @@ _IN_A_QUESTION = _DEEDS | {
 }
 _SAVE_QUESTION = re.compile(r"\bsave\b.*\?|\bunsaved\b|has been modified", re.I | re.S)
 _AGREEING = re.compile(r"(?:yes|ok|okay|continue|confirm|proceed|accept|apply|replace|leave|i'm sure)\b")
-_TERMINAL = re.compile(r"term|konsole|kitty|alacritty|rxvt|tilix|console", re.I)
+_TERMINAL = re.compile(r"term|konsole|kitty|alacritty|rxvt|tilix|console|mintty|putty|conemu|powershell", re.I)
 _TRIGGERS = ("Button", "MenuItem", "Hyperlink", "Text", "Image")
 _ITEMS = ("Table", "List", "Tree", "DataItem", "ListItem", "TreeItem", "Pane")
 

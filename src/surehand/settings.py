@@ -27,6 +27,7 @@ class Settings(BaseSettings):
     model_timeout: Seconds = 120
     max_planner_calls: Annotated[int, Field(ge=1)] = 30
 
+    background: bool = False
     logs: Path | None = Path("logs")
     screen_size: Annotated[str, Field(pattern=r"^[1-9]\d{2,3}x[1-9]\d{2,3}$")] = "1600x1000"
     launch_arguments: dict[str, list[str]] = Field(default_factory=dict)

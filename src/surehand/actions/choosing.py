@@ -100,12 +100,15 @@ class Tick(InMenu):
         return aim and Aim(aim.words, [control for control in aim.among if self.fits(control)])
 
     def _as_wanted(self, control: Control) -> bool:
-        return "mixed" not in control.states and ("checked" in control.states) == (self.step.action == "check")
+        known = not {"mixed", "unreadable"} & set(control.states)
+        return known and ("checked" in control.states) == (self.step.action == "check")
 
     def already(self) -> bool:
         return self._as_wanted(self.chosen)
 
     def perform(self) -> None:
+        if "unreadable" in self.chosen.states and (self.chosen.type, self.step.action) != ("RadioButton", "check"):
+            raise SurehandError(f"The {self.chosen} does not tell whether it is ticked. To toggle it, say Click.")
         if self.attempt and self.chosen.type not in ("CheckBox", "RadioButton"):
             raise SurehandError(f"The {self.chosen} was clicked once, and did not change.")
         self.run.desktop.click(self.chosen)
@@ -115,7 +118,7 @@ class Tick(InMenu):
     def effect(self, look: Look) -> Verdict:
         self.complaint = f"The {self.chosen} is not {self.step.action}ed."
         now = look.again(self.chosen)
-        return self._as_wanted(now) if now else None
+        return self._as_wanted(now) if now and "unreadable" not in now.states else None
 
 
 def _through_menus(run: Run, step: Step, last: type[InMenu]) -> Iterator[Move]:
@@ -186,7 +189,7 @@ class Select(Move):
             self.complaint = f"The {self.chosen} did not open."
             return bool(_items_of(now or self.chosen, look))
         self.complaint = f"The {self.chosen} is not selected."
-        return _is_chosen(now) if now and now.type != "MenuItem" else None
+        return _is_chosen(now) if now and now.type != "MenuItem" and "unreadable" not in now.states else None
 
 
 class Pick(InMenu):

@@ -98,6 +98,8 @@ class Type(Move):
         self._old = self._content(self._field) if self._field else ""
         window = control.window if control else self.front()
         cell = control is not None and control.type == "DataItem"
+        if self._field and "editable" in self._field.states and desktop.put_text(self._field, text, self._replaces):
+            return
         if control and "focused" not in control.states:
             self._focus(control)
             if not self._replaces:
@@ -105,7 +107,7 @@ class Type(Move):
         if control and control.type == "Group" and text:
             desktop.press(window, dates.keys_for(dates.as_shown(text, self.before.inside(control))))
             return
-        if self._replaces and (self._old or not text) and not cell:
+        if self._replaces and (self._old or not text or self.chosen.value is None) and not cell:
             desktop.press(window, [("Ctrl", "a")])
         if text:
             desktop.type(window, text, slowly=self.attempt > 0)

@@ -9,7 +9,7 @@ from surehand.screen import Control, Look
 
 
 def _holds_something(control: Control) -> bool:
-    return control.value is not None or control.type in CONTAINERS
+    return control.value is not None or control.type in (*CONTAINERS, "Edit")
 
 
 class Read(Move):
@@ -32,6 +32,8 @@ class Read(Move):
         control, name = self.chosen, self.step.text or ""
         if "password" in control.states:
             raise SurehandError(f"The {control} is a password field, and is not read.")
+        if "unreadable" in control.states and control.type not in ("ListItem", "DataItem", "TreeItem", "TabItem"):
+            raise SurehandError(f"The {control} does not tell what it holds.")
         if control.id in self._beside:
             self.run.values[name] = self._beside[control.id]
         elif control.type in ("StatusBar", "Pane") and (inside := self.before.inside(control)):

@@ -1,7 +1,7 @@
 """The `surehand` command."""
 
 import json
-import shlex
+import re
 import sys
 from collections.abc import Callable, Iterator
 from importlib.metadata import version
@@ -30,6 +30,9 @@ FromStep = Annotated[int, typer.Option(metavar="N", help="Resume at this step.")
 Yes = Annotated[bool, typer.Option("--yes", help="Agree to every action that cannot be undone.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object on standard output.")]
 Private = Annotated[bool, typer.Option("--private", help="Use a desktop of its own, which ends with the command.")]
+Background = Annotated[
+    bool, typer.Option("--background", help="On Windows: act without the mouse, the keyboard or the foreground.")
+]
 Inputs = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Fill {NAME} in the steps.")]
 
 
@@ -62,7 +65,9 @@ def _report(work: Callable[[], Result], terminal: Terminal, as_json: bool, resum
     if saw.get("acted"):
         hints.append("That step's input was sent, so look at the application before you run it again.")
     elif resumable and result.stopped_at and saw.get("window"):
-        title = shlex.quote(saw["window"]["title"])
+        # Only double quotes mean the same in every shell, and only around plain text.
+        title = saw["window"]["title"]
+        title = "TITLE" if re.search(r'["$`%!\\\x00-\x1f]', title) else f'"{title}"'
         hints.append(f"To go on from there: --from-step {result.stopped_at['number']} --window {title}")
     terminal.show_result(result, " ".join(hints))
     if as_json:
@@ -101,6 +106,7 @@ def run(
     interactive: Annotated[bool, typer.Option("--interactive", help="Ask for more requests after this one.")] = False,
     inputs: Inputs = None,
     private: Private = False,
+    background: Background = False,
     window: WindowTitle = None,
     from_step: FromStep = 1,
     yes: Yes = False,
@@ -110,7 +116,8 @@ def run(
     as_json: Json = False,
 ) -> int:
     """Carry out a request. With no model, it must be a list of steps."""
-    settings, given, terminal = _settings(config, model=model, logs=logs), _inputs(inputs), Terminal(console(as_json))
+    settings = _settings(config, model=model, logs=logs, background=background or None)
+    given, terminal = _inputs(inputs), Terminal(console(as_json))
     if request is not None and not settings.model:
         read_request(request)  # Refuse it before a desktop starts.
     with _connect(settings, private, terminal) as session:
@@ -128,7 +135,7 @@ def run(
             except UsageError as problem:
                 code = _fail(str(problem), 2, as_json)
     if code is None:
-        raise UsageError('No request was given. Try: surehand run "Open mousepad"')
+        raise UsageError('No request was given. Try: surehand run "Open Calculator"')
     return code
 
 
@@ -137,6 +144,7 @@ def run_plan(
     file: Annotated[str, typer.Argument(help="A JSON or YAML plan, or - for standard input.")],
     inputs: Inputs = None,
     private: Private = False,
+    background: Background = False,
     window: WindowTitle = None,
     from_step: FromStep = 1,
     yes: Yes = False,
@@ -146,7 +154,8 @@ def run_plan(
     as_json: Json = False,
 ) -> int:
     """Run a plan file, with no planner."""
-    settings, given, terminal = _settings(config, logs=logs), _inputs(inputs), Terminal(console(as_json))
+    settings = _settings(config, logs=logs, background=background or None)
+    given, terminal = _inputs(inputs), Terminal(console(as_json))
     piped = "The plan on standard input"
     plan = plan_from(read_document(sys.stdin.buffer, piped), piped) if file == "-" else load_plan(file)
     steps_and_inputs(plan, given, from_step)  # Refuse it before a desktop starts.
@@ -226,7 +235,8 @@ def main() -> None:
     arguments = sys.argv[1:]
     as_json = "--json" in arguments and arguments[0] != "desktop"
     for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+        encoding = None if stream.isatty() else "utf-8"  # Windows would give a pipe a code page that lacks most text.
+        stream.reconfigure(encoding=encoding, errors="backslashreplace")  # type: ignore[union-attr]
     try:
         code = app(arguments, prog_name="surehand", standalone_mode=False)
     except typer.Abort:

@@ -51,9 +51,12 @@ def fetch(progress: Progress | None = None) -> None:
         stack.callback(logger.setLevel, logger.level)
         logger.setLevel(logging.CRITICAL)
         # Xet is a second downloader, with logs and progress bars of its own.
-        for switch in ("HF_HUB_DISABLE_TELEMETRY", "HF_HUB_DISABLE_XET"):
+        switches: dict[str, int] = {"HF_HUB_DISABLE_TELEMETRY": True, "HF_HUB_DISABLE_XET": True}
+        # A time-out that is set to mean "never" overflows Windows's sockets.
+        switches["HF_HUB_ETAG_TIMEOUT"] = min(constants.HF_HUB_ETAG_TIMEOUT, 3600)
+        for switch, value in switches.items():
             stack.callback(setattr, constants, switch, getattr(constants, switch))
-            setattr(constants, switch, True)
+            setattr(constants, switch, value)
         try:
             for file in [file for file in FILES if not _cached(file)]:
                 # The download retries for half a minute before it admits that there is no network; this does not.

@@ -1,8 +1,9 @@
 """The desktop: windows, controls, pictures, mouse and keys. It knows nothing of plans."""
 
+import platform
 import sys
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from types import ModuleType
 from typing import Any, cast
 
@@ -14,11 +15,15 @@ __all__ = ["Desktop", "Finding", "Program", "examine", "open_desktop", "run_priv
 
 
 def _system() -> ModuleType:
-    if sys.platform != "linux":
-        raise UsageError(f"Surehand drives Linux desktops, and this system is {sys.platform}.")
-    from surehand.desktop import linux
+    if sys.platform == "linux":
+        from surehand.desktop import linux
 
-    return linux
+        return linux
+    if sys.platform == "win32" and sys.maxsize > 2**32:
+        from surehand.desktop import windows
+
+        return windows
+    raise UsageError(f"Surehand drives Linux, and Windows from a 64-bit Python. This is {platform.platform()}.")
 
 
 class _OnThread:
@@ -30,8 +35,11 @@ class _OnThread:
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
         def call(*args: Any, **kwargs: Any) -> Any:
+            future = self._thread.submit(getattr(self._desktop, name), *args, **kwargs)
+            while not wait([future], 0.1).done:  # On Windows, a wait without an end does not notice Ctrl+C.
+                pass
             try:
-                return self._thread.submit(getattr(self._desktop, name), *args, **kwargs).result()
+                return future.result()
             except self._disconnected:
                 raise SurehandError("The display has gone away.") from None
 
@@ -47,7 +55,7 @@ class _OnThread:
 def open_desktop(settings: Settings, private: bool, cancelled: Callable[[], bool]) -> Desktop:
     """Connect to the user's desktop, or start a private one. Input ends as soon as `cancelled` is true."""
     system = _system()
-    return cast(Desktop, _OnThread(lambda: system.Backend(settings, private, cancelled), system.DISCONNECTED))
+    return cast(Desktop, _OnThread(lambda: system.connect(settings, private, cancelled), system.DISCONNECTED))
 
 
 def run_privately(command: Sequence[str], settings: Settings) -> int:

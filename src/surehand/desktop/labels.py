@@ -10,6 +10,11 @@ TOGGLES = ("CheckBox", "RadioButton")
 _LONGEST_LABEL = 80
 
 
+def tidy(text: str | None) -> str:
+    """Without the marks for embedded objects, icon fonts' characters, and padding."""
+    return " ".join(re.sub("[\ufffc\ue000-\uf8ff\u200b\u200e\u200f]", " ", text or "").split())
+
+
 def _bare(name: str) -> str:
     return name.strip(" :*：")
 
@@ -17,10 +22,14 @@ def _bare(name: str) -> str:
 def _distance(field: Control, text: Control) -> float | None:
     """How far a text is from where this field's label would stand; None if it stands elsewhere."""
     at, label = field.box, text.box
+    if field.type not in FIELDS + TOGGLES and not (text.type == "Text" and text.name.endswith(":")):
+        return None  # Any text may stand next to a list.
     if at.y - 4 <= label.centre[1] <= at.y + min(at.height, 60) or (at.height <= 120 and at.level_with(label)):
         left, right = at.x - label.right, label.x - at.right
         if field.type in TOGGLES and -4 <= right <= 30:
             return right / 100
+        if left < 0 and field.layer is not Layer.PAGE and label.x + 20 <= at.x and label.right < at.centre[0]:
+            left = 0  # A label's box may be wider than its text, and reach under the field.
         if -4 <= left <= (800 if field.layer is Layer.PAGE else 300):
             return 1 + left / 20
         inside = field.layer is Layer.PAGE and 0 <= label.x - at.x <= 60 and label.right <= at.right
@@ -59,6 +68,7 @@ def name_from_neighbours(controls: list[Control]) -> list[Control]:
     A field that has a name, which may be only a placeholder, gets the label as its description.
     """
     fields = [c for c in controls if c.type in FIELDS + TOGGLES and not c.box.empty]
+    fields += [c for c in controls if c.type in ("List", "Tree", "Table") and not (c.name or c.box.empty)]
     messages = {c.id for c in controls if c.type == "StatusBar" or ("alert" in c.states and c.layer < Layer.DIALOG)}
     phrases = _phrases(controls)
     texts = [

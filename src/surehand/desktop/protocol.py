@@ -78,8 +78,14 @@ class Desktop(Protocol):
     def reveal(self, control: Control) -> bool:
         """Scroll to a control that is out of view. True if it can be clicked with no new look."""
 
+    def seek(self, holder: Control, name: str) -> bool:
+        """Have a list or sheet scroll to an item that it has not made yet. False if it cannot, or has none."""
+
     def dismiss(self) -> None:
         """Close the open menus and drop-downs, if there are any."""
+
+    def put_text(self, field: Control, text: str, replace: bool) -> bool:
+        """Give a field its text with no keys. False, with nothing done, on a desktop that types."""
 
     def press(self, window: int, chords: Sequence[Chord]) -> None: ...
 

@@ -73,5 +73,5 @@ def _check(step: Step, desktop: Desktop, touched: bool) -> None:
         if not first.strip() or "\0" in (step.target or ""):
             raise UsageError("Open takes the name of an application or a file, with no null character in it.")
         # An earlier step may be about to save this file.
-        if not (touched and re.search(r"/|\.\w{1,5}$", first)):
+        if not (touched and re.search(r"[/\\]|\.\w{1,5}$", first)):
             program_for(step.target or "", desktop)

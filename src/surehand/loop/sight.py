@@ -10,6 +10,7 @@ from surehand.actions.move import Aim, Missing, Move, Run, fingerprints
 from surehand.checks import Evidence, evaluate
 from surehand.decider import NONE, Decider, Decision, Question
 from surehand.errors import Cancelled, NotReady
+from surehand.loop.seeking import seek
 from surehand.plan import Step
 from surehand.screen import Control, Layer, Look
 from surehand.settings import Settings
@@ -34,6 +35,9 @@ class Sight:
         self._beyond = _NEAR
         self._guess: tuple[str, float] = ("", 0)
         self._aimed_at: set[str] = set()
+        self._sought: set[str] = set()
+        self._found_more = False
+        """There is more to see than in the last look, which is worth another even after the deadline."""
         self.start: Look | None = None
         """The first look of the step."""
         self.look = self.evidence = Look(None)
@@ -57,8 +61,9 @@ class Sight:
             if self._run.person.cancelled:
                 raise Cancelled
             yield (waited := time.monotonic() - began)
-            if waited >= seconds:
+            if waited >= seconds and not self._found_more:
                 return
+            self._found_more = False
             self._run.desktop.wait(max(0, min(_POLL_SECONDS, began + seconds - time.monotonic())))
 
     def before(self, move: Move) -> Look:
@@ -161,10 +166,17 @@ class Sight:
         self._beyond = _FAR if widened else self._beyond
         return widened
 
+    def _seek(self, aim: Aim) -> bool:
+        if aim.words in self._sought or not self.look.more:
+            return False
+        self._sought.add(aim.words)
+        return seek(self._run, aim, self.look)
+
     def choose(self, aim: Aim) -> Control:
         """The control that is surely meant. Otherwise raises, with the reason."""
         decision, threshold = self.decision, self._settings.act_threshold
-        if not decision.exact and self.look_further():
+        if not decision.exact and (self.look_further() or self._seek(aim)):
+            self._found_more = True
             raise Missing(f"No control in view fits {aim.words}.")
         control = next((control for control in aim.among if control.label == decision.choice), None)
         if not control or decision.choice == NONE:

@@ -7,14 +7,14 @@ from contextlib import closing, suppress
 from Xlib.error import ConnectionClosedError
 
 from surehand.desktop.linux import profiles
-from surehand.desktop.linux.desktop import LinuxDesktop as Backend
+from surehand.desktop.linux.desktop import LinuxDesktop as connect
 from surehand.desktop.linux.doctor import examine
 from surehand.desktop.linux.private import PrivateDesktop
 from surehand.desktop.linux.programs import Catalogue
 from surehand.errors import UsageError
 from surehand.settings import Settings
 
-__all__ = ["DISCONNECTED", "Backend", "examine", "run_privately"]
+__all__ = ["DISCONNECTED", "connect", "examine", "run_privately"]
 
 DISCONNECTED = (ConnectionClosedError, BrokenPipeError, ConnectionResetError)
 """What the libraries raise when the display has gone."""

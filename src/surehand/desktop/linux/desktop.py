@@ -42,6 +42,8 @@ class LinuxDesktop(Input):
                 own = PrivateDesktop(settings.screen_size)
                 stack.callback(own.close)
                 self._environment = own.environment
+            elif settings.background and MARK not in os.environ:
+                raise UsageError("--background is for Windows. Here, --private leaves you your mouse and keyboard.")
             elif is_wayland(os.environ):
                 raise UsageError(WAYLAND)
             elif not os.environ.get("DISPLAY"):
@@ -72,6 +74,12 @@ class LinuxDesktop(Input):
 
     def refresh(self, control: Control) -> Control | None:
         return self._reader.refresh(control)
+
+    def seek(self, holder: Control, name: str) -> bool:
+        return False
+
+    def put_text(self, field: Control, text: str, replace: bool) -> bool:
+        return False
 
     def wait(self, seconds: float) -> bool:
         return self._reader.wait(seconds)

@@ -1,0 +1,43 @@
+"""Where input goes, on any system: the window that takes it, and the points of a control that a click may use."""
+
+from collections.abc import Iterator
+
+from surehand.errors import NotReady, SurehandError
+from surehand.screen import Control, Look, Window, unblocked
+
+_ACTIVE_PARTS = {"Button", "CheckBox", "RadioButton", "Hyperlink", "ComboBox", "Edit", "TreeItem", "MenuItem"}
+
+
+def window_for_input(windows: tuple[Window, ...], window: int, whole_family: bool) -> Window:
+    """The window itself or, of its whole family, the one in front."""
+    members = unblocked(windows, window)
+    wanted = [member for member in members if whole_family or member.id == window]
+    if not wanted:
+        raise NotReady(f'The dialog "{members[-1].title}" is in the way.' if members else "The window has closed.")
+    chosen = next((member for member in wanted if member.active), wanted[-1])
+    if chosen.ours:
+        raise SurehandError(f'Surehand runs in the window "{chosen.title}", and sends it no input.')
+    return chosen
+
+
+def points_of(control: Control, look: Look) -> Iterator[tuple[int, int]]:
+    """The best first, and none on another control inside it."""
+    box, inside = control.box, look.inside(control)
+    if control.type == "ComboBox" and any(part.type == "Edit" for part in inside):
+        yield box.right - 10, box.centre[1]  # Its arrow.
+    parts = [part.box for part in inside if part.type in _ACTIVE_PARTS and part.name != control.name]
+    for across, down in ((0.5, 0.5), (0.2, 0.5), (0.8, 0.5), (0.5, 0.2), (0.5, 0.8)):
+        x, y = int(box.x + box.width * across), int(box.y + box.height * down)
+        if control.type in ("Document", "Table", "List", "Pane") or not any(part.holds(x, y) for part in parts):
+            yield x, y
+
+
+def drag_path(start: tuple[int, int], end: tuple[int, int]) -> Iterator[tuple[int, int]]:
+    """Dragging is a conversation: the source must see it begin, and the destination must accept it."""
+    for part in (*(step / 12 for step in range(1, 13)), 0.99, 1):
+        yield round(start[0] + (end[0] - start[0]) * part), round(start[1] + (end[1] - start[1]) * part)
+
+
+def focus_lost(window: Window, sent: int, of: int) -> SurehandError:
+    problem = f'The window "{window.title}" lost the focus after {sent} of {of} keys.'
+    return SurehandError(problem) if sent else NotReady(problem)

@@ -1,0 +1,122 @@
+"""A connection to a Windows desktop: all that it offers but input."""
+
+import os
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from functools import reduce
+from pathlib import Path
+
+import platformdirs
+
+from surehand.desktop.aiming import window_for_input
+from surehand.desktop.opening import MARK
+from surehand.desktop.protocol import Program
+from surehand.desktop.windows import handles, pictures, screen, sdk
+from surehand.desktop.windows.caller import Caller, prepare_thread
+from surehand.desktop.windows.changes import Changes
+from surehand.desktop.windows.launch import Launch
+from surehand.desktop.windows.private import PrivateDesktop
+from surehand.desktop.windows.programs import Catalogue
+from surehand.desktop.windows.reading import Reader
+from surehand.desktop.windows.win32 import api
+from surehand.errors import SurehandError
+from surehand.screen import Box, Control, Look, Picture, Value, Window, family, unblocked
+from surehand.settings import Settings
+
+
+class Connection:
+    in_view = True
+    """Whether the run's window is on the screen, so that the screen's pixels are its own."""
+
+    def __init__(self, settings: Settings, private: bool, cancelled: Callable[[], bool]) -> None:
+        self._settings, self._cancelled = settings, cancelled
+        self._launches: dict[Program, Launch] = {}
+        # UI Automation scales its boxes by the process's awareness. This fails if the host program has chosen one.
+        api.SetProcessDpiAwarenessContext(sdk.DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2)
+        with ExitStack() as stack:
+            self._private = PrivateDesktop() if private else None
+            desktop = self._private.handle if self._private else None
+            if self._private:
+                stack.callback(self._private.close)
+                stack.callback(api.SetThreadDesktop, api.GetThreadDesktop(api.GetCurrentThreadId()))
+            prepare_thread(desktop)
+            self._screen = screen.Screen()
+            self._caller = Caller(desktop, cancelled, sdk.COINIT_MULTITHREADED)
+            self._shell = Caller(desktop, cancelled, sdk.COINIT_APARTMENTTHREADED)
+            self._changes = Changes(desktop, self.in_view)
+            for part in (self._caller, self._shell, self._changes):
+                stack.callback(part.close)
+            self._reader = Reader(self._caller)
+            stack.callback(self._reader.close)
+            stack.callback(self._subscribe, 0)
+            self._catalogue = Catalogue()
+            self._cleanup = stack.pop_all()
+
+    def _subscribe(self, window: int) -> None:
+        self._caller.later(lambda: self._changes.subscribe(self._reader.automation.client, window))
+
+    def windows(self) -> tuple[Window, ...]:
+        return self._screen.windows()
+
+    def look(self, window: int | None, beyond: int = 0) -> Look:
+        windows = self.windows()
+        members = unblocked(windows, window)
+        self._changes.begin(members)
+        look = self._reader.look(windows, window, beyond)
+        if look.controls:
+            self._subscribe(members[0].id)
+        return look
+
+    def picture(self, window: int | None) -> Picture:
+        windows, whole = self.windows(), screen.whole_screen()
+        members = family(windows, window)
+        shown = [*(member.id for member in members or windows), *screen.popups_of(members)]
+        box = reduce(Box.join, map(handles.frame_of, shown)).clip(whole) if members else whole
+        box = whole if box.empty else box
+        if not self.in_view:
+            with suppress(SurehandError):
+                return self._caller.ask(members[-1].id if members else None, lambda: pictures.of_windows(shown, box))
+            return pictures.of_windows([], box)
+        return pictures.of_screen(box)
+
+    def read(self, control: Control) -> Value:
+        return self._reader.read(control)
+
+    def refresh(self, control: Control) -> Control | None:
+        return self._reader.refresh(control)
+
+    def seek(self, holder: Control, name: str) -> bool:
+        return self._reader.ask(holder, lambda element: element.seek(name))
+
+    def has_patterns(self) -> bool:
+        return self._reader.automation.is_complete
+
+    def wait(self, seconds: float) -> bool:
+        return self._changes.wait(seconds)
+
+    def applications(self) -> list[Program]:
+        return self._shell.ask(None, self._catalogue.applications)
+
+    def find_program(self, words: Sequence[str]) -> Program:
+        return self._shell.ask(None, lambda: self._catalogue.find(words))
+
+    def launch(self, program: Program) -> None:
+        before, extra = self.windows(), self._settings.launch_arguments
+        launch = self._shell.ask(None, lambda: Launch(program, extra, before, self._private, self.in_view))
+        self._cleanup.callback(launch.close)
+        self._launches[program] = launch
+
+    def launched(self, program: Program) -> Window | None:
+        return self._launches[program].window(self.windows())
+
+    def close_window(self, window: int) -> None:
+        screen.check_reachable(window_for_input(self.windows(), window, whole_family=False))
+        handles.post(window, sdk.WM_SYSCOMMAND, sdk.SC_CLOSE)
+
+    def scratch(self) -> Path:
+        if self._private or MARK in os.environ:
+            return self._private.folder if self._private else Path(os.environ[MARK])
+        return platformdirs.user_cache_path("surehand", appauthor=False, ensure_exists=True)
+
+    def close(self) -> None:
+        self._cleanup.close()
