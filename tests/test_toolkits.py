@@ -93,6 +93,16 @@ def test_a_drag_is_not_dropped_where_its_destination_was_before_scrolling(deskto
     assert list(folder.rglob("note.txt")) == [folder / "note.txt"]
 
 
+def test_a_sorted_gtk_list_names_the_rows_that_it_shows(desktop, tmp_path):
+    (folder := tmp_path / "files").mkdir()
+    for name in "abcde":
+        (folder / f"{name}.txt").write_text(name)
+    rename = 'right-click {}; click Rename; type "{}" into the field; press Enter'.format
+    steps = (f"Open thunar {folder}", rename("b.txt", "z.txt"), rename("d.txt", "y.txt"), "click the Name column")
+    assert desktop.run("; ".join((*steps, rename("a.txt", "x.txt")))).finished
+    assert {file.stem: file.read_text() for file in folder.iterdir()} == dict(zip("cexyz", "ceadb", strict=True))
+
+
 def test_calc_gives_the_cell_under_its_cursor_as_it_is_now(desktop):
     result = desktop.run(
         'Open LibreOffice Calc; type "old" into A1; click A1; press Delete; read A1 as gone; '

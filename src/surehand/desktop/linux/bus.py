@@ -60,6 +60,8 @@ class Bus:
     def __init__(self, environment: Mapping[str, str]) -> None:
         self._news = threading.Condition()
         self._changed_at: dict[str, float] = {}
+        self.rewritten: set[Ref] = set()
+        """The elements whose data has changed, until somebody takes them out."""
         self._waiting: dict[int, int] = {}
         self._replies: list[Any] = []
         self._drained: asyncio.Event | None = None
@@ -129,6 +131,8 @@ class Bus:
 
     def _receive(self, message: Message) -> bool:
         if message.message_type is MessageType.SIGNAL:
+            if message.member == "VisibleDataChanged":
+                self.rewritten.add((message.sender or "", message.path or ""))
             self._note(message.sender or "")
             return True
         index = self._waiting.pop(message.reply_serial, None)

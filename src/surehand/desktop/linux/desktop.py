@@ -58,7 +58,8 @@ class LinuxDesktop(Input):
         return self._screen.windows()
 
     def look(self, window: int | None, beyond: int = 0) -> Look:
-        return self._reader.look(window, beyond)
+        look = self._reader.look(window, beyond)
+        return self._reader.look(window, beyond) if self._reload_muddled_folder(look) else look
 
     def picture(self, window: int | None) -> Picture:
         screen = self._screen.box

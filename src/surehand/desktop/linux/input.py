@@ -8,14 +8,14 @@ from typing import Literal
 from Xlib import X
 from Xlib.ext import xtest
 
-from surehand.desktop.linux.bus import Bus, method
+from surehand.desktop.linux.bus import Bus, Ref, method
 from surehand.desktop.linux.keyboard import Keyboard
 from surehand.desktop.linux.last_moment import check_unchanged, reaches
 from surehand.desktop.linux.reading import Reader
 from surehand.desktop.linux.x11 import Screen, surface_at
 from surehand.errors import Cancelled, NotReady, SurehandError
 from surehand.keys import Chord
-from surehand.screen import Box, Control, Layer, Window, unblocked
+from surehand.screen import Box, Control, Layer, Look, Window, unblocked
 
 _KEY_GAP, _SLOW_KEY_GAP = 0.003, 0.015
 _SCROLL_ANYWHERE = 6
@@ -30,6 +30,7 @@ class Input:
         self._screen, self._bus, self._reader, self._cancelled = screen, bus, reader, cancelled
         self._keyboard = Keyboard(screen)
         self._clicked, self._clicked_at = (-1, -1), 0.0
+        self._reloaded: set[Ref] = set()
 
     def activate(self, window: int) -> None:
         self._focus(window, whole_family=True)
@@ -48,6 +49,27 @@ class Input:
             self._screen.activate(chosen)
             self._screen.catch_up(chosen.id)
         return chosen
+
+    def _reload_muddled_folder(self, look: Look) -> bool:
+        """Only reloading makes such a list say what it shows. Gives whether that was done."""
+        window = look.window
+        if not self._reader.muddled or not window or window.dialog or not window.active or self._menu_is_open():
+            return False
+        self._send(window.id, [("F5",)], 0)
+        self._reader.let_rest()
+        self._reloaded |= {table.ref for table in self._reader.muddled}
+        self._bus.rewritten -= {table.ref for table in self._reader.muddled}
+        return True
+
+    def _mind_sorting(self, control: Control) -> None:
+        """No event tells that a folder's list was sorted: by this click, or by a person before the first one."""
+        lists = {node.ref for node in self._reader.nodes.values() if node.is_folder_list}
+        around = lists & {outer.ref for outer in self._reader.node(control).ancestors()}
+        if control.type == "HeaderItem" or (control.type == "MenuItem" and "checkable" in control.states):
+            self._bus.rewritten |= lists
+        elif around - self._reloaded or around & self._bus.rewritten:
+            self._bus.rewritten |= around
+            raise NotReady("The list is being reloaded.")
 
     def close_window(self, window: int) -> None:
         self._screen.close_window(self._focus(window, whole_family=False).id)
@@ -117,6 +139,7 @@ class Input:
 
     def _hover(self, control: Control) -> tuple[int, int]:
         x, y = self._aim(control)
+        self._mind_sorting(control)
         if self._cancelled():
             raise Cancelled
         # Menus ignore a pointer that has not moved inside them.

@@ -28,6 +28,8 @@ class Reader:
         self._frames = Frames(bus, screen)
         self._vanished: set[Ref] = set()
         self._looked_at = 0.0
+        self.muddled: list[Node] = []
+        """The lists of the last look whose cells were left out, because they may name other rows."""
         self.last = Look(None)
         self.nodes: dict[str, Node] = {}
         """The elements of the last look, by id."""
@@ -37,8 +39,12 @@ class Reader:
     def wait(self, seconds: float) -> bool:
         return self._bus.wait(self._frames.sources, self._looked_at, seconds, _QUIET, _PATIENCE)
 
+    def let_rest(self) -> None:
+        """Wait out a change that comes in bursts."""
+        self._bus.wait(self._frames.sources, time.monotonic(), 1, _PATIENCE, 3)
+
     def look(self, root: int | None, beyond: int) -> Look:
-        self._looked_at = time.monotonic()
+        self._looked_at, self.muddled = time.monotonic(), []
         windows = self._screen.windows()
         members = unblocked(windows, root)
         if not members:
@@ -81,6 +87,9 @@ class Reader:
         walk = Walk(self._bus, screen, beyond, State.VISIBLE if gtk4 else State.SHOWING)
         for node, _, _ in roots:  # One by one: a menu's items are listed under both their menu and their pop-up.
             walk.read([node])
+        self.muddled = [node for top, _, _ in roots for node in top.walk() if self._is_muddled(node)]
+        for table in self.muddled:
+            table.children, table.partial = [], True
         complete(self._bus, [node for node, _, _ in roots])
         self.nodes = {node.id: node for top, _, _ in roots for node in top.walk()}
 
@@ -105,7 +114,11 @@ class Reader:
         torn, self._vanished = bool(walk.vanished - self._vanished), walk.vanished
         stop = pages.stop_button(self.nodes.values())
         loading = walk.loading or torn or not complete_set or bool(stop and pages.is_fetching(stop.description))
-        return Look(front, tuple(controls), windows, loading=loading, more=walk.more)
+        return Look(front, tuple(controls), windows, loading=loading or bool(self.muddled), more=walk.more)
+
+    def _is_muddled(self, table: Node) -> bool:
+        """When Thunar sorts its list, as after a renaming, each cell keeps its place and its old text."""
+        return table.is_folder_list and table.ref in self._bus.rewritten
 
     def _ticks(self, window: int) -> dict[str, bool]:
         return menu_model.ticks(self._bus, self._screen.gtk_properties(window))
@@ -131,7 +144,7 @@ class Reader:
         walk.read([node])
         if walk.more:
             raise SurehandError(f"The {control} has more than {MOST_ELEMENTS:,} elements, which is too many to read.")
-        if walk.loading or walk.vanished - self._vanished:
+        if walk.loading or walk.vanished - self._vanished or self._is_muddled(old):
             raise NotReady(f"The {control} changed while it was read.")
         complete(self._bus, [node])
         return content(node) if control.type == "Document" else rows_of(node)

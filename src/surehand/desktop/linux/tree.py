@@ -98,6 +98,10 @@ class Node:
         return self.role == Role.TABLE and self.parent is not None and self.parent.role == Role.DOCUMENT_SPREADSHEET
 
     @property
+    def is_folder_list(self) -> bool:
+        return self.role == Role.TABLE and self.parent is not None and self.parent.role == Role.DIRECTORY_PANE
+
+    @property
     def is_browser_dialog(self) -> bool:
         """A dialog that Chromium draws inside its window, as for alert() and confirm()."""
         return self.role == Role.DIALOG and self.parent is not None and not self.page
