@@ -146,6 +146,12 @@ class Catalogue:
             [entry for entry in shown if plain in map(_plain, entry.names)],
             [entry for entry in shown if plain in map(_plain, entry.kinds)],
             [e for e in shown if any(_plain(name).endswith(f" {plain}") for name in (e.name, *e.kinds))],
+            # Galculator declares no kind, and only its name plays on one.
+            [
+                e
+                for e in shown
+                if plain.title() in _KINDS.values() and get_close_matches(plain, [_plain(e.name)], 1, 0.9)
+            ],
         ):
             if len(fits) > 1 and not self._which(wanted):
                 raise UsageError(f'"{wanted}" fits {" and ".join(entry.name for entry in fits)}. Name one of them.')
