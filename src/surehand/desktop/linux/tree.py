@@ -104,7 +104,8 @@ class Node:
     @property
     def is_browser_dialog(self) -> bool:
         """A dialog that Chromium draws inside its window, as for alert() and confirm()."""
-        return self.role == Role.DIALOG and self.parent is not None and not self.page
+        inner = self.role == Role.DIALOG and self.parent is not None and not self.page
+        return inner and not self.toolkit.startswith("qt")
 
     @property
     def is_browser_option(self) -> bool:
