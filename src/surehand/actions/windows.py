@@ -68,6 +68,7 @@ class OnWindow(Move):
 
 class Open(OnWindow):
     _empty_looks = 0
+    _was_ready = False
 
     def gesture(self) -> Gesture:
         return Gesture(opens=program_for(self.words or "", self.run.desktop))
@@ -88,7 +89,10 @@ class Open(OnWindow):
         # Controls come a little after the window, and from some programs never.
         self._empty_looks += not look.controls
         self.complaint = f'The window "{window.title}" is still loading.'
-        if look.loading if look.controls else self._empty_looks < _LOOKS_FOR_CONTROLS:
+        ready = not look.loading if look.controls else self._empty_looks >= _LOOKS_FOR_CONTROLS
+        # A window that was open already takes its new title a moment before it takes its new contents.
+        steady, self._was_ready = self._was_ready or all(old.id != window.id for old in self.before.windows), ready
+        if not (ready and steady):
             return False
         self.run.desktop.activate(window.id)
         return True
