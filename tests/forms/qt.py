@@ -39,8 +39,9 @@ for label, field in (("Name:", name), ("City:", city), ("Size:", size), ("Seats:
 archive = button("Archive", lambda: tell("archived"))
 archive.setEnabled(False)
 terms = button("Terms", lambda: (qt.QMessageBox.information(window, "Small print", "Be kind."), tell("read")))
-for widget in (gift, button("Book", book), archive, terms, button("Freeze", freeze), status):
+for widget in (gift, button("Book", book), archive, terms, button("Freeze", freeze)):
     form.addRow(widget)
+form.addRow(qt.QLabel("Status:"), status)
 window.move(100, 100)
 window.show()
 QtCore.QTimer.singleShot(0, lambda: tell("shown"))

@@ -7,7 +7,7 @@ from pathlib import Path
 TITLE = sys.argv[2]
 SIZES = ("Small", "Medium", "Large")
 SEATS = [f"Seat {number}" for number in range(1, 41)]
-FREEZE_SECONDS = 30
+FREEZE_SECONDS = 170
 
 
 def tell(event):

@@ -14,12 +14,14 @@ user32.SendMessageW.argtypes = user32.DefWindowProcW.argtypes = [c_void_p, c_uin
 user32.SetWindowLongPtrW.argtypes = [c_void_p, c_int, c_void_p]
 user32.SendMessageW.restype = user32.DefWindowProcW.restype = c_ssize_t
 send = user32.SendMessageW
-CHILD, BORDER, SCROLLS, DISABLED = 0x50010000, 0x800000, 0x200000, 0x8000000
-ORDERS = 5000
+CHILD, TAB_STOP, BORDER, SCROLLS, DISABLED = 0x50000000, 0x10000, 0x800000, 0x200000, 0x8000000
+ORDERS = 1000
 
 
 def make(kind, text, style, *box):
-    return user32.CreateWindowExW(0, kind, text, CHILD | style, *box, window, None, None, None)
+    return user32.CreateWindowExW(
+        0, kind, text, CHILD | TAB_STOP * (kind != "Static") | style, *box, window, None, None, None
+    )
 
 
 def text_of(handle):
@@ -99,9 +101,11 @@ send(size, 0x14E, 0, 0)
 orders = make("SysListView32", "", BORDER | 1 | 8, 280, 10, 350, 180)
 for column, heading in enumerate(("Order", "Total")):
     with_text(orders, 0x1061, column, "IiiP", 6, 0, 150, heading)
+send(orders, 0xB, 0, 0)  # No drawing meanwhile.
 for row in range(ORDERS):
     with_text(orders, 0x104D, 0, "IiiIIP", 1, row, 0, 0, 0, f"Order {row}")
     with_text(orders, 0x1074, row, "IiiIIP", 1, row, 1, 0, 0, f"{row}.50")
+send(orders, 0xB, 1, 0)
 tree, branch = make("SysTreeView32", "", BORDER | 7, 280, 200, 350, 100), 0
 for text in ("Europe", "Norway"):
     branch = with_text(tree, 0x1132, 0, "PqIPIIP", branch, -0xFFFE, 1, 0, 0, 0, text)

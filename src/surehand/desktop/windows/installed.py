@@ -73,11 +73,19 @@ def store() -> Iterator[Entry]:
                 yield (item.GetDisplayName(sdk.SIGDN_NORMALDISPLAY), english), (STORE + identity,)
 
 
-def opener_of(kind: str) -> str | None:
-    """The program for an extension or a scheme."""
-    path = ctypes.create_unicode_buffer(1024)
+def _association(kind: str, what: int) -> str:
+    found = ctypes.create_unicode_buffer(1024)
     flags = sdk.ASSOCF_INIT_IGNOREUNKNOWN | (0 if kind.startswith(".") else sdk.ASSOCF_IS_PROTOCOL)
-    failed = api.AssocQueryStringW(
-        flags, sdk.ASSOCSTR_EXECUTABLE, kind, None, path, ctypes.byref(ctypes.c_uint(len(path)))
-    )
-    return None if failed or not path.value.lower().endswith(".exe") else path.value
+    failed = api.AssocQueryStringW(flags, what, kind, None, found, ctypes.byref(ctypes.c_uint(len(found))))
+    return "" if failed else found.value
+
+
+def opener_of(kind: str) -> str | None:
+    """The desktop program for an extension or a scheme."""
+    path = _association(kind, sdk.ASSOCSTR_EXECUTABLE)
+    return path if path.lower().endswith(".exe") else None
+
+
+def opener_name(kind: str) -> str:
+    """A Store application has this, and no program."""
+    return _association(kind, sdk.ASSOCSTR_FRIENDLYAPPNAME)

@@ -1,5 +1,6 @@
 """Finds the application, file or address that is meant, and tells an application from what could run anything."""
 
+import mimetypes
 import os
 import re
 from collections.abc import Sequence
@@ -114,6 +115,10 @@ class Catalogue:
             return Program("Explorer", (explorer, what), True, ("explorer",))
         runs = kind not in ("http", "https") if address else bool(_RUNNABLE.search(what) or api.AssocIsDangerous(kind))
         program = installed.opener_of(kind) if kind else None
-        name = Path(program).stem if program else Path(what).name
-        # The shell opens it, and so honours the user's choice also where that is a Store application.
-        return Program(name, (what,), not runs, (name, Path(what).stem))
+        name = Path(program).stem if program else kind and installed.opener_name(kind)
+        if name or runs:
+            # The shell opens it, and so honours the user's choice also where that is a Store application.
+            return Program(name or Path(what).name, (what,), not runs, (name, Path(what).stem))
+        if not address and (mimetypes.guess_type(what)[0] or "text/").startswith("text/"):
+            return self.find(["notepad", what])
+        raise UsageError(f'No installed application opens "{what}". Install one, or name it: Open APP FILE.')

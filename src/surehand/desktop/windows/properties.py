@@ -77,7 +77,7 @@ def describe(element: Element, facts: Mapping[int, Any]) -> None:
         element.states |= _field_states(element, facts)
     elif element.type == "DataItem" and (cell := _ADDRESS.fullmatch(element.name)) and text != element.name:
         element.name, element.value = cell[1] + cell[2], text
-        element.states |= states_of(editable=text is not None)
+        element.states = element.states - {"unreadable"} | states_of(editable=text is not None)
     elif element.type in ("DataItem", "Text") and text:
         element.name = text
     if element.type in LISTS or "page" in element.states or element.type == "Pane":

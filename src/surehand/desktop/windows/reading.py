@@ -17,6 +17,7 @@ from surehand.screen import Control, Layer, Look, Value, Window, unblocked
 T = TypeVar("T")
 _FAR = 1000
 """UI Automation leaves out all that is scrolled away or none of it, so a smaller allowance than this reads none."""
+_MESSAGES_AN_ITEM = 10
 _LIVE = ("enabled", "disabled", "focused", "checked", "mixed", "selected", "expanded", "collapsed")
 
 
@@ -89,7 +90,7 @@ class Reader:
                     self._too_large.add(handle)
                 elif problem.code == sdk.UIA_E_ELEMENTNOTAVAILABLE:
                     raise
-        return classic.window(handle, beyond)
+        return classic.window(handle, beyond // _MESSAGES_AN_ITEM)
 
     def _keep(self, roots: list[Element]) -> None:
         # To let go of an element is a call into its application too.

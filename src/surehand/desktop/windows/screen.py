@@ -44,7 +44,10 @@ def is_locked() -> bool:
     api.CloseDesktop(taking_input)
     # The picture in front of the password prompt is an application on the user's own desktop.
     curtain = processes.program_of(handles.process_of(foreground())).lower().endswith("\\lockapp.exe")
-    return curtain or name != desktop_name(api.GetThreadDesktop(api.GetCurrentThreadId()))
+    own = api.GetThreadDesktop(api.GetCurrentThreadId())
+    if not name:  # After its first start, Wine sends input to a desktop that has ended.
+        return not api.SwitchDesktop(own)
+    return curtain or name != desktop_name(own)
 
 
 def foreground() -> int:

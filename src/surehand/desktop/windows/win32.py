@@ -32,7 +32,7 @@ FUNCTIONS = {
         RealGetWindowClassW:u:ppu ReleaseDC:i:pp SendInput:u:upi SendMessageTimeoutW:h:puppuup SetCursorPos:i:ii
         SetForegroundWindow:i:p SetProcessDpiAwarenessContext:i:p SetThreadDesktop:i:p
         SetThreadDpiAwarenessContext:h:p SetWinEventHook:h:uuppuuu SetWindowPos:i:ppiiiiu ShowWindowAsync:i:pi
-        SwitchToThisWindow:v:pi UnhookWinEvent:i:p VkKeyScanExW:s:cp WindowFromPoint:h:x""",
+        SwitchDesktop:i:p SwitchToThisWindow:v:pi UnhookWinEvent:i:p VkKeyScanExW:s:cp WindowFromPoint:h:x""",
     "kernel32": """
         AssignProcessToJobObject:i:pp CloseHandle:i:p CreateJobObjectW:h:pp CreateProcessW:i:ppppiupppp
         CreateToolhelp32Snapshot:h:uu GetConsoleWindow:h: GetCurrentThreadId:u:
