@@ -1,8 +1,5 @@
 """What toolkits report wrongly or late, in real applications."""
 
-import shutil
-
-import pytest
 from conftest import serving
 
 
@@ -112,7 +109,6 @@ def test_calc_gives_the_cell_under_its_cursor_as_it_is_now(desktop):
     assert desktop.look().focused.name == "A1"
 
 
-@pytest.mark.skipif(not shutil.which("gnome-text-editor"), reason="needs gnome-text-editor, for GTK 4")
 def test_gtk_4_menus_drop_downs_and_buttons(desktop, tmp_path):
     result = desktop.run(
         f'Open gnome-text-editor; type "a"; choose Menu > Save As; type "{tmp_path}/a.txt" into Name; '

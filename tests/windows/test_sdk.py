@@ -32,7 +32,9 @@ def declared(pattern):
 
 
 def theirs(name):
-    return getattr(importlib.import_module(f"win32more.Windows.Win32.{declared(rf' *(?:class )?{name}[(: ]')[0]}"), name)
+    return getattr(
+        importlib.import_module(f"win32more.Windows.Win32.{declared(rf' *(?:class )?{name}[(: ]')[0]}"), name
+    )
 
 
 def size_of(annotation):

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from surehand.actions.move import Aim, Move, Run, changed
 from surehand.checks import Verdict
+from surehand.errors import NotReady
 from surehand.naming import CONTAINERS, matches, normal
 from surehand.plan import Step
 from surehand.quoting import unquoted
@@ -72,7 +73,13 @@ class Drag(Move):
         return Gesture(drops_on=self._destination)
 
     def perform(self) -> None:
-        self.run.desktop.drag(self.chosen, self._destination)
+        # Bringing the source into view may have moved the destination, and put another in its place.
+        now = self.before.again(self._destination)
+        if not now or "offscreen" in now.states:
+            if now:
+                self.run.desktop.reveal(now)
+            raise NotReady(f"The {self.chosen} and the {self._destination} are not in view together.")
+        self.run.desktop.drag(self.chosen, now)
 
     def effect(self, look: Look) -> Verdict:
         """Selecting the source is what any failed drag does, so only names and places count."""

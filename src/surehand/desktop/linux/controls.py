@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from surehand.desktop.labels import FIELDS, TOGGLES, name_from_neighbours
+from surehand.desktop.labels import FIELDS, TOGGLES, name_from_neighbours, tidy
 from surehand.desktop.linux.roles import GRIDS, NAMED_GROUPS, ROWS, Role, State, is_usable
 from surehand.desktop.linux.tree import MOST_TEXT, Node
 from surehand.screen import Control, Layer
@@ -22,11 +22,6 @@ STATE_NAMES = {
     "invalid": State.INVALID_ENTRY,
 }
 _BULLET = re.compile(r"[•◦▪■·]|\d+\.")
-
-
-def tidy(text: str | None) -> str:
-    """Without the marks for embedded objects, icon fonts' characters, and padding."""
-    return " ".join(re.sub("[\ufffc\ue000-\uf8ff\u200b\u200e\u200f]", " ", text or "").split())
 
 
 def _own_text(node: Node) -> str:

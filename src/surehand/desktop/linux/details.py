@@ -5,10 +5,10 @@ import re
 from functools import partial
 from typing import Any
 
-from surehand.desktop.labels import FIELDS, TOGGLES
+from surehand.desktop.labels import FIELDS, TOGGLES, tidy
 from surehand.desktop.linux import gtk4, pages
 from surehand.desktop.linux.bus import NULL_PATH, Bus, Ref, attribute, method
-from surehand.desktop.linux.controls import content, tidy
+from surehand.desktop.linux.controls import content
 from surehand.desktop.linux.roles import LABELLED_BY, Role, State
 from surehand.desktop.linux.tree import Batch, Node
 

@@ -2,27 +2,27 @@
 
 import re
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 from Xlib import X
 from Xlib.ext import xtest
 
+from surehand.desktop.aiming import drag_path, focus_lost, points_of, window_for_input
 from surehand.desktop.linux.bus import Bus, Ref, method
 from surehand.desktop.linux.keyboard import Keyboard
 from surehand.desktop.linux.last_moment import check_unchanged, reaches
 from surehand.desktop.linux.reading import Reader
 from surehand.desktop.linux.x11 import Screen, surface_at
-from surehand.errors import Cancelled, NotReady, SurehandError
+from surehand.errors import Cancelled, NotReady
 from surehand.keys import Chord
-from surehand.screen import Box, Control, Layer, Look, Window, unblocked
+from surehand.screen import Box, Control, Layer, Look, Window
 
 _KEY_GAP, _SLOW_KEY_GAP = 0.003, 0.015
 _SCROLL_ANYWHERE = 6
 _MOST_TURNS = 12
 _DOUBLE_CLICK_SECONDS = 0.55
 _DIALS = ("Spinner", "ComboBox", "Slider")
-_ACTIVE_PARTS = {"Button", "CheckBox", "RadioButton", "Hyperlink", "ComboBox", "Edit", "TreeItem", "MenuItem"}
 
 
 class Input:
@@ -36,15 +36,7 @@ class Input:
         self._focus(window, whole_family=True)
 
     def _focus(self, window: int, whole_family: bool) -> Window:
-        windows = self._screen.windows()
-        members = unblocked(windows, window)
-        wanted = [member for member in members if whole_family or member.id == window]
-        if not wanted:
-            blocker = f'The dialog "{members[-1].title}" is in the way.' if members else "The window has closed."
-            raise NotReady(blocker)
-        chosen = next((member for member in wanted if member.active), wanted[-1])
-        if chosen.ours:
-            raise SurehandError(f'Surehand runs in the window "{chosen.title}", and sends it no input.')
+        chosen = window_for_input(self._screen.windows(), window, whole_family)
         if not chosen.active:
             self._screen.activate(chosen)
             self._screen.catch_up(chosen.id)
@@ -82,7 +74,7 @@ class Input:
                 self.dismiss()
                 raise NotReady("A menu or drop-down is in the way.")
         surfaces = self._screen.surfaces()
-        for x, y in self._points(control):
+        for x, y in points_of(control, self._reader.last):
             top = surface_at(surfaces, x, y)
             own = None if control.layer is Layer.POPUP else control.window
             if top and top.window == own and reaches(self._bus, self._reader, control, x, y):
@@ -92,20 +84,6 @@ class Input:
             self._screen.activate(window)  # It may have the focus and still lie behind another window.
             self._uncover(control)
         raise NotReady(f"The {control} is covered by something else.")
-
-    def _points(self, control: Control) -> Iterator[tuple[int, int]]:
-        box = control.box
-        if control.type == "ComboBox" and any(part.type == "Edit" for part in self._reader.last.inside(control)):
-            yield box.right - 10, box.centre[1]  # Its arrow.
-        parts = [
-            part.box
-            for part in self._reader.last.inside(control)
-            if part.type in _ACTIVE_PARTS and part.name != control.name
-        ]
-        for across, down in ((0.5, 0.5), (0.2, 0.5), (0.8, 0.5), (0.5, 0.2), (0.5, 0.8)):
-            x, y = int(box.x + box.width * across), int(box.y + box.height * down)
-            if control.type in ("Document", "Table", "List", "Pane") or not any(part.holds(x, y) for part in parts):
-                yield x, y
 
     def _menu_is_open(self) -> bool:
         has_popup = any(surface.window is None for surface in self._screen.surfaces())
@@ -168,22 +146,13 @@ class Input:
 
     def drag(self, source: Control, destination: Control) -> None:
         self._keep_from_last_click(source)
-        # Bringing the source into view may have moved the destination, and put another in its place.
-        now = self._reader.last.again(destination)
-        if not now or "offscreen" in now.states:
-            if now:
-                self.reveal(now)
-            raise NotReady(f"The {source} and the {destination} are not in view together.")
-        end = self._aim(now)
+        end = self._aim(destination)
         start = self._hover(source)
         self._pointer(1)
         try:
-            # Dragging is a conversation: the source must see it begin, and the destination must accept it.
-            for part in (*(step / 12 for step in range(1, 13)), 0.99, 1):
+            for point in drag_path(start, end):
                 time.sleep(0.02)
-                self._pointer(
-                    (round(start[0] + (end[0] - start[0]) * part), round(start[1] + (end[1] - start[1]) * part))
-                )
+                self._pointer(point)
                 self._screen.catch_up(source.window)
             time.sleep(0.1)
         finally:
@@ -266,8 +235,7 @@ class Input:
             if self._cancelled():
                 raise Cancelled
             if self._screen.active() != window:
-                problem = f'The window "{target.title}" lost the focus after {sent} of {len(chords)} keys.'
-                raise SurehandError(problem) if sent else NotReady(problem)
+                raise focus_lost(target, sent, len(chords))
 
         self._keyboard.send(chords, window, gap, go_on)
         self._screen.catch_up(window)

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any
 
-from surehand.desktop.labels import TOGGLES
+from surehand.desktop.labels import TOGGLES, tidy
 from surehand.desktop.linux.bus import Ref, attribute, method
-from surehand.desktop.linux.controls import tidy
 from surehand.desktop.linux.roles import LABELLED_BY, Role, State
 from surehand.desktop.linux.tree import Batch, Node
 

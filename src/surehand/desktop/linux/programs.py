@@ -8,7 +8,6 @@ import shlex
 import shutil
 import subprocess
 import tempfile
-import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -17,13 +16,12 @@ from pathlib import Path
 
 from surehand.desktop.linux import profiles
 from surehand.desktop.linux.processes import ancestors
+from surehand.desktop.opening import ADDRESS, Arrival, arguments_from, exists, expanded, nothing_called, plain
 from surehand.desktop.protocol import Program
-from surehand.errors import NotInstalled, SurehandError, UsageError
+from surehand.errors import SurehandError, UsageError
 from surehand.screen import Window
 
-_ADDRESS = re.compile(r"([a-z][a-z0-9+.-]*)://", re.I)
 _WRAPPERS = {"env", "sh", "bash", "flatpak", "snap", "java", "python", "python3", "pkexec", "sudo"}
-_HAND_OVER_SECONDS = 3
 _KINDS = {
     "Calculator": "Calculator", "TextEditor": "Text Editor", "FileManager": "File Manager", "WebBrowser": "Web Browser",
     "Spreadsheet": "Spreadsheet", "WordProcessor": "Word Processor", "Email": "Email",
@@ -52,10 +50,6 @@ class _Entry:
                 command.append(word.replace("%%", "%"))
         aliases = tuple(filter(None, (*self.names, *self.kinds, self.window_class)))
         return Program(self.name, (*command, *arguments), not self.runs_anything, aliases)
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"[\s_-]+", " ", name.casefold()).strip()
 
 
 def _ini(path: Path) -> configparser.RawConfigParser:
@@ -121,36 +115,30 @@ class Catalogue:
     def find(self, words: Sequence[str]) -> Program:
         for count in range(min(len(words), 6), 0, -1):
             if entry := self._named(" ".join(words[:count])):
-                rest = _expanded(" ".join(words[count:]))  # A path with spaces may have come without quotes.
-                return entry.program([rest] if rest and _exists(rest) else [_expanded(w) for w in words[count:]])
+                return entry.program(arguments_from(words[count:]))
         whole = " ".join(words)
-        if _ADDRESS.match(whole) or (_exists(_expanded(whole)) and not (len(words) == 1 and self._which(whole))):
-            return self._opener(_expanded(whole))
-        if path := self._which(_expanded(words[0])):
+        if ADDRESS.match(whole) or (exists(expanded(whole)) and not (len(words) == 1 and self._which(whole))):
+            return self._opener(expanded(whole))
+        if path := self._which(expanded(words[0])):
             name = Path(path).name
-            return Program(name, (path, *map(_expanded, words[1:])), self.is_application(path), (name,))
-        if re.search(r"/|\.\w{1,5}$", words[0]):
-            raise UsageError(f'There is no file "{whole}". Check the path.')
-        known = {_plain(name): entry.name for entry in self._entries for name in entry.names[:4]}
-        close = get_close_matches(_plain(words[0]), known, 1, 0.75)
-        cure = f'Did you mean "{known[close[0]]}"?' if close else "Install it; `surehand doctor` lists those there are."
-        raise NotInstalled(f'No installed application or file is called "{whole}". {cure}')
+            return Program(name, (path, *map(expanded, words[1:])), self.is_application(path), (name,))
+        raise nothing_called(words, {plain(name): entry.name for entry in self._entries for name in entry.names[:4]})
 
     def _named(self, wanted: str) -> _Entry | None:
-        plain = _plain(wanted)
+        sought = plain(wanted)
         for entry in self._entries:
-            if plain in map(_plain, entry.names[:4]):
+            if sought in map(plain, entry.names[:4]):
                 return entry
         shown = [entry for entry in self._entries if entry.shown and not entry.runs_anything]
         for fits in (
-            [entry for entry in shown if plain in map(_plain, entry.names)],
-            [entry for entry in shown if plain in map(_plain, entry.kinds)],
-            [e for e in shown if any(_plain(name).endswith(f" {plain}") for name in (e.name, *e.kinds))],
+            [entry for entry in shown if sought in map(plain, entry.names)],
+            [entry for entry in shown if sought in map(plain, entry.kinds)],
+            [e for e in shown if any(plain(name).endswith(f" {sought}") for name in (e.name, *e.kinds))],
             # Galculator declares no kind, and only its name plays on one.
             [
                 e
                 for e in shown
-                if plain.title() in _KINDS.values() and get_close_matches(plain, [_plain(e.name)], 1, 0.9)
+                if sought.title() in _KINDS.values() and get_close_matches(sought, [plain(e.name)], 1, 0.9)
             ],
         ):
             if len(fits) > 1 and not self._which(wanted):
@@ -160,7 +148,7 @@ class Catalogue:
         return None
 
     def _opener(self, what: str) -> Program:
-        if address := _ADDRESS.match(what):
+        if address := ADDRESS.match(what):
             if address[1].lower() == "file":
                 kind = mimetypes.guess_type(what)[0] or "text/html"
             else:
@@ -185,16 +173,6 @@ class Catalogue:
         raise UsageError(f'No installed application opens "{what}" ({kind}). Install one, or name it: Open APP FILE.')
 
 
-def _expanded(word: str) -> str:
-    return str(Path.home()) + word[1:] if word == "~" or word.startswith("~/") else word
-
-
-def _exists(path: str) -> bool:
-    with contextlib.suppress(OSError):
-        return Path(path).exists()
-    return False
-
-
 class Launch:
     """One start of a program, and the wait for its window."""
 
@@ -202,8 +180,7 @@ class Launch:
         self, program: Program, environment: Mapping[str, str], arguments: Mapping[str, Sequence[str]],
         before: Sequence[Window],
     ) -> None:  # fmt: skip
-        self._program, self._before = program, {window.id: window for window in before}
-        self._ended_at: float | None = None
+        self._program, self._arrival = program, Arrival(before)
         self._complaints = tempfile.TemporaryFile()  # noqa: SIM115 - it is read for as long as the launch is watched
         try:
             self._process = subprocess.Popen(
@@ -220,14 +197,14 @@ class Launch:
     def _is_its(self, window: Window) -> bool:
         if self._process.pid in ancestors(window.process):
             return True
-        names = {_plain(name) for name in (*self._program.aliases, Path(self._program.command[0]).name)}
-        kind = _plain(window.application)
+        names = {plain(name) for name in (*self._program.aliases, Path(self._program.command[0]).name)}
+        kind = plain(window.application)
         return kind in names or any(kind.startswith(f"{name} ") for name in names)
 
     def window(self, windows: Sequence[Window]) -> Window | None:
         its = [window for window in windows if not window.ours and self._is_its(window)]
-        if new := [window for window in its if window.id not in self._before]:
-            return next((window for window in reversed(new) if not window.dialog), new[-1])
+        if new := self._arrival.new(its):
+            return new
         code = self._process.poll()
         if code:
             self._complaints.seek(0)
@@ -235,12 +212,7 @@ class Launch:
             raise SurehandError(f"{self._program.name} ended with code {code} and showed no window. {said}".strip())
         if code is None:
             return None
-        # It has handed over to a copy that was running, which may open a window or reuse one.
-        self._ended_at = self._ended_at or time.monotonic()
-        retitled = [window for window in its if window.title != self._before[window.id].title]
-        if retitled or time.monotonic() > self._ended_at + _HAND_OVER_SECONDS:
-            return next(reversed(retitled or [window for window in its if window.active]), None)
-        return None
+        return self._arrival.reused(its)
 
     def close(self) -> None:
         self._complaints.close()

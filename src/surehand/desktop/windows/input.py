@@ -17,6 +17,8 @@ _KEY_GAP, _SLOW_KEY_GAP = 0.004, 0.025
 
 
 class RealInput(Connection):
+    _clicked: tuple[tuple[int, int], float] | None = None
+
     def activate(self, window: int) -> None:
         self._focus(window, whole_family=True)
 
@@ -81,13 +83,20 @@ class RealInput(Connection):
         devices.check_pointer(x, y)
         return x, y
 
+    def _keep_from_last_click(self, control: Control) -> None:
+        """Two steps must not make one double click. A button counts each half of one anyway."""
+        if self._clicked and control.type != "Button" and control.box.holds(*self._clicked[0]):
+            time.sleep(max(0, self._clicked[1] + api.GetDoubleClickTime() / 1000 + 0.05 - time.monotonic()))
+
     def click(self, control: Control, button: Literal["left", "right"] = "left", count: int = 1) -> None:
-        self._hover(control)
+        self._keep_from_last_click(control)
+        self._clicked = self._hover(control), time.monotonic()
         for earlier in range(count):
             time.sleep(0.02 * earlier)
             devices.send(devices.button(button, up=False), devices.button(button, up=True))
 
     def drag(self, source: Control, destination: Control) -> None:
+        self._keep_from_last_click(source)
         end = self._aim(destination)
         start = self._hover(source)
         devices.send(devices.button("left", up=False))

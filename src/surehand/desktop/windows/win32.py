@@ -23,7 +23,7 @@ FUNCTIONS = {
     "user32": """
         ClientToScreen:i:pp CloseDesktop:i:p CreateDesktopW:h:pppuup DispatchMessageW:h:p EnumChildWindows:i:ppp
         EnumWindows:i:pp GetAncestor:h:pu GetAsyncKeyState:s:i GetClassNameW:i:ppi GetClientRect:i:pp GetCursorPos:i:p
-        GetDC:h:p GetDlgCtrlID:i:p GetDpiForWindow:u:p GetForegroundWindow:h: GetGUIThreadInfo:i:up
+        GetDC:h:p GetDoubleClickTime:u: GetDpiForWindow:u:p GetForegroundWindow:h: GetGUIThreadInfo:i:up
         GetKeyboardLayout:h:u GetMessageW:i:ppuu GetSystemMetrics:i:i GetThreadDesktop:h:u
         GetUserObjectInformationW:i:pipup GetWindow:h:pu GetWindowDC:h:p GetWindowDpiAwarenessContext:h:p
         GetWindowLongW:i:pi GetWindowRect:i:pp GetWindowThreadProcessId:u:pp InternalGetWindowText:i:ppi IsChild:i:pp
