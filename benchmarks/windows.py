@@ -7,11 +7,12 @@ scripts/wine benchmarks/windows.py    under Wine
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from statistics import median
 
 import surehand
 from surehand.desktop.windows import sdk
-from surehand.desktop.windows.com import create
+from surehand.desktop.windows.com import ComError, create
 from surehand.desktop.windows.properties import PROPERTIES
 from surehand.desktop.windows.win32 import api
 
@@ -33,13 +34,17 @@ def one_by_one(window: int) -> int:
     found = client.ElementFromHandle(window).FindAllBuildCache(sdk.TreeScope_Descendants, view, nothing)
     for element in map(found.GetElement, range(found.get_Length())):
         for number in PROPERTIES:
-            element.GetCurrentPropertyValueEx(number, True)
+            with suppress(ComError):  # Wine has no properties of patterns.
+                element.GetCurrentPropertyValueEx(number, True)
     return int(found.get_Length())
 
 
 def main() -> None:
     api.CoInitializeEx(None, sdk.COINIT_MULTITHREADED)
-    with subprocess.Popen([sys.executable, "-c", FORM]) as form, surehand.connect(logs=None, step_timeout=60) as desktop:
+    with (
+        subprocess.Popen([sys.executable, "-c", FORM]) as form,
+        surehand.connect(logs=None, step_timeout=60) as desktop,
+    ):
         try:
             look, ours, theirs = desktop.look("Large form"), [], []
             for _ in range(ROUNDS):

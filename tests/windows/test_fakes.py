@@ -100,6 +100,25 @@ def test_a_background_run_acts_through_each_pattern_once(show):
     assert "real mouse or keyboard" in run('Type "more" into Notes').error
 
 
+def test_only_a_menu_that_has_opened_is_a_popup_and_no_tooltip_is_a_dialog(show):
+    def menu(name, **facts):
+        return Node("Menu", "", line(0), [Node("MenuItem", name, line(0))], **facts)
+
+    show(
+        menu("WPF's bar", ClassName="Menu", FrameworkId="WPF"),
+        Node("Window", "Popup", line(0), [menu("WinUI's menu")]),
+        Node("Window", "Popup", line(1), [Node("ToolTip", "Bold", line(1))]),
+        Node("Document", "", line(0), [menu("A side bar")], FrameworkId="Chrome"),
+    )
+    with surehand.connect() as desktop:
+        controls = [control for control in desktop.look("Booking").controls if control.type != "Document"]
+    assert [(c.name, c.layer) for c in controls] == [
+        ("WPF's bar", Layer.WINDOW),
+        ("WinUI's menu", Layer.POPUP),
+        ("A side bar", Layer.PAGE),
+    ]
+
+
 def test_an_invoke_that_blocks_on_its_dialog_counts_as_done_and_is_not_repeated(show):
     calls, release, status = [], threading.Event(), Node("Text", "Idle", line(1))
 
@@ -156,8 +175,9 @@ def test_a_click_does_not_go_through_what_a_page_lays_over_its_control(show, fra
     assert "covered" in run("Click Go", background=False).saw["reason"]
 
 
-def test_a_request_that_times_out_gives_way_to_child_windows(show):
+def test_a_request_that_times_out_gives_way_to_child_windows(show, monkeypatch):
     show().failure = sdk.UIA_E_TIMEOUT
+    monkeypatch.setattr(uia, "TRANSACTION_SECONDS", -1)
     with surehand.connect() as desktop:
         assert "Book" in [control.name for control in desktop.look("Booking").controls]
 

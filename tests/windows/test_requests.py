@@ -55,6 +55,12 @@ def test_a_request_types_into_notepad_and_saves(notepad):
     assert run("Read the document as text").values == {"text": "Résumé 合计 😀"}  # Notepad has stayed open.
 
 
+def test_text_goes_in_whole_where_keys_would_be_garbled(notepad, monkeypatch):
+    monkeypatch.setattr("surehand.desktop.windows.notepad._EDITOR", "Edit")
+    monkeypatch.setattr("surehand.desktop.windows.devices.character", None)
+    assert run('Open Notepad; type "one"; type " two"; read the document as text').values == {"text": "one two"}
+
+
 def test_a_plan_fills_a_qt_form_through_ui_automation(tmp_path):
     plan = [
         'Type "Bergen 李" into City',

@@ -32,9 +32,8 @@ def declared(pattern):
 
 
 def theirs(name):
-    return getattr(
-        importlib.import_module(f"win32more.Windows.Win32.{declared(rf' *(?:class )?{name}[(: ]')[0]}"), name
-    )
+    namespace, _ = declared(rf" *(?:class )?{name}[(: ]")
+    return getattr(importlib.import_module(f"win32more.Windows.Win32.{namespace}"), name)
 
 
 def size_of(annotation):

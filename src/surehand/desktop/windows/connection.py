@@ -11,7 +11,7 @@ import platformdirs
 from surehand.desktop.aiming import window_for_input
 from surehand.desktop.opening import MARK
 from surehand.desktop.protocol import Program
-from surehand.desktop.windows import handles, pictures, screen, sdk
+from surehand.desktop.windows import handles, notepad, pictures, screen, sdk
 from surehand.desktop.windows.caller import Caller, prepare_thread
 from surehand.desktop.windows.changes import Changes
 from surehand.desktop.windows.launch import Launch
@@ -20,6 +20,7 @@ from surehand.desktop.windows.programs import Catalogue
 from surehand.desktop.windows.reading import Reader
 from surehand.desktop.windows.win32 import api
 from surehand.errors import SurehandError
+from surehand.keys import Chord
 from surehand.screen import Box, Control, Look, Picture, Value, Window, family, unblocked
 from surehand.settings import Settings
 
@@ -42,9 +43,10 @@ class Connection:
             prepare_thread(desktop)
             self._screen = screen.Screen()
             self._caller = Caller(desktop, cancelled, sdk.COINIT_MULTITHREADED)
+            self._subscriber = Caller(desktop, cancelled, sdk.COINIT_MULTITHREADED)  # Handlers keep to one thread.
             self._shell = Caller(desktop, cancelled, sdk.COINIT_APARTMENTTHREADED)
             self._changes = Changes(desktop, self.in_view)
-            for part in (self._caller, self._shell, self._changes):
+            for part in (self._caller, self._subscriber, self._shell, self._changes):
                 stack.callback(part.close)
             self._reader = Reader(self._caller)
             stack.callback(self._reader.close)
@@ -53,7 +55,7 @@ class Connection:
             self._cleanup = stack.pop_all()
 
     def _subscribe(self, window: int) -> None:
-        self._caller.later(lambda: self._changes.subscribe(self._reader.automation.client, window))
+        self._subscriber.later(lambda: self._changes.subscribe(self._reader.automation.client, window))
 
     def windows(self) -> tuple[Window, ...]:
         return self._screen.windows()
@@ -107,7 +109,17 @@ class Connection:
         self._launches[program] = launch
 
     def launched(self, program: Program) -> Window | None:
-        return self._launches[program].window(self.windows())
+        launch = self._launches[program]
+        window = launch.window(self.windows())
+        if window and launch.is_bare and notepad.shows_earlier_work(window.id):
+            if not launch.asked_for_new_tab:
+                self.press(window.id, [("Ctrl", "n")])
+                launch.asked_for_new_tab = True
+            return None
+        return window
+
+    def press(self, window: int, chords: Sequence[Chord]) -> None:
+        raise NotImplementedError
 
     def close_window(self, window: int) -> None:
         screen.check_reachable(window_for_input(self.windows(), window, whole_family=False))

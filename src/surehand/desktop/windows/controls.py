@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from surehand.desktop.labels import TOGGLES, name_from_neighbours, tidy
-from surehand.desktop.windows.element import ITEMS, LISTS, MOST_TEXT, Element
+from surehand.desktop.windows.element import ITEMS, LISTS, MOST_TEXT, Element, states_of
 from surehand.screen import Box, Control, Layer
 
 _CAPTIONED = ("Button", "Hyperlink", "MenuItem", "TabItem", *TOGGLES)
@@ -29,7 +29,11 @@ def settle(root: Element, scale: float) -> None:
         if element.type == "Edit" and element.box.height > _ONE_LINE * scale:
             element.states.add("multiline")
         elif element.type == "Window" and element is not root and element.name and not element.handle:
-            element.states.add("dialog")  # One that is drawn inside its window.
+            # A dialog that is drawn inside its window. WinUI's menus and tooltips lie in such an element too.
+            kinds = {each.type for each in element.walk()}
+            element.states |= states_of(dialog="Button" in kinds and not kinds & {"Menu", "MenuItem"})
+        elif "page" in element.states:
+            _settle_menus(element)
         elif element.type == "MenuItem" and any(each.type in ("Menu", "MenuItem") for each in inside):
             element.states.add("submenu")
         elif element.type == "ComboBox" and not element.value:
@@ -39,9 +43,13 @@ def settle(root: Element, scale: float) -> None:
                 item.states.add("submenu")
         elif "may_scroll" in element.states and _is_full(element):
             element.states.add("truncated")
-        elif element.type == "Tab" or element.type == "StatusBar":
-            for item in inside:
-                item.row = None
+
+
+def _settle_menus(page: Element) -> None:
+    """A page may call its side bar a menu. One that has just opened has the focus, or something that opened it."""
+    if not any("expanded" in each.states for each in page.walk()):
+        for menu in [each for each in page.walk() if each.type == "Menu"]:
+            menu.type = "Menu" if any("focused" in each.states for each in menu.walk()) else "Group"
 
 
 def _is_full(holder: Element) -> bool:
@@ -60,7 +68,7 @@ def controls_of(root: Element, window: int, layer: Layer, popups: set[int], scal
     while stack:
         element, outer, place = stack.pop()
         if element.type == "Menu" or element.handle in popups:
-            place = replace(place, layer=Layer.POPUP, box=element.box)
+            place = replace(place, layer=Layer.POPUP, box=place.box if element.box.empty else element.box)
         elif {"dialog", "page"} & element.states:
             place = replace(place, layer=max(place.layer, Layer.DIALOG if "dialog" in element.states else Layer.PAGE))
         place = replace(place, row=_row(element, outer, place.row))
@@ -101,7 +109,7 @@ def _texts(element: Element) -> list[Element]:
 
 def _control(element: Element, place: Control, spoken_for: set[Element]) -> Control | None:
     kind, name, value, box = element.type, tidy(element.name), element.value, element.box
-    if kind in _FRAMES and {"dialog", "alert", "truncated"} & element.states:
+    if kind in _FRAMES and {"dialog", "alert", "scrolls"} & element.states:
         kind = "Pane"
     elif (
         kind in _FRAMES or (kind in ("Text", "Image") and not name) or (box.empty and "offscreen" not in element.states)
@@ -109,6 +117,8 @@ def _control(element: Element, place: Control, spoken_for: set[Element]) -> Cont
         return None
     if kind in _CAPTIONED:
         own = [each for each in element.children if each.type in ("Text", "Image")]
+        # WPF puts the content of a tab's page under the tab.
+        own = [each for each in own if kind != "TabItem" or box.holds(*each.box.centre)]
         name = name or " ".join(filter(None, (tidy(each.name) for each in own))) or tidy(element.description)
         spoken_for.update(own)
     elif kind in ITEMS and value is None:

@@ -6,7 +6,7 @@ from ctypes.wintypes import POINT
 from typing import Literal
 
 from surehand.desktop.aiming import drag_path, focus_lost, points_of, window_for_input
-from surehand.desktop.windows import classic, devices, handles, screen, sdk
+from surehand.desktop.windows import classic, devices, handles, notepad, screen, sdk
 from surehand.desktop.windows.connection import Connection
 from surehand.desktop.windows.win32 import INPUT, api
 from surehand.errors import Cancelled, NotReady, SurehandError
@@ -52,9 +52,9 @@ class RealInput(Connection):
 
     def _is_uncovered(self, control: Control, x: int, y: int) -> bool:
         top = handles.root_of(api.WindowFromPoint(POINT(x, y)))
-        if control.layer is Layer.POPUP and self._reader.popups:
-            return top in self._reader.popups
-        return top == control.window
+        if control.layer is Layer.POPUP and top in self._reader.popups:
+            return True
+        return top == control.window and not self._reader.in_popup_window(control)
 
     def _menu_is_open(self, window: int) -> bool:
         shown = any(map(api.IsWindowVisible, self._reader.popups)) or not self._reader.popups
@@ -134,6 +134,9 @@ class RealInput(Connection):
     def type(self, window: int, text: str, slowly: bool = False) -> None:
         if screen.in_menu_mode(window):
             raise NotReady("A menu is open, and would take the text for commands.")
+        if notepad.garbles_keys(focus := handles.input_state(self._focus(window).id).hwndFocus):
+            self._caller.act(window, lambda: classic.put_text(focus, text, replace=False))
+            return
         keys = [(character,) for character in text]
         self._send(
             window, keys, lambda key, layout: devices.character(key[0], layout), _SLOW_KEY_GAP if slowly else _KEY_GAP

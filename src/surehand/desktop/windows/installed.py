@@ -37,7 +37,8 @@ def start_menu() -> Iterator[Entry]:
                 link.GetPath(target, len(target), None, 0)
                 link.GetArguments(arguments, len(arguments))
             program = os.path.expandvars(target.value)
-            if program.lower().endswith(".exe"):
+            # An installer's own shortcut points at a file that holds only its icon. App Paths has the program.
+            if program.lower().endswith(".exe") and "\\installer\\{" not in program.lower():
                 words = [word.replace('"', "") for word in re.findall(r'(?:[^\s"]|"[^"]*")+', arguments.value)]
                 yield (_shown_name(str(path)) or path.stem, path.stem), (program, *words)
 

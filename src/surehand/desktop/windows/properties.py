@@ -9,12 +9,14 @@ from surehand.desktop.windows import handles, sdk
 from surehand.desktop.windows.element import ITEMS, LISTS, Element, lines, states_of
 from surehand.screen import Box
 
-BRIEF = (sdk.UIA_RuntimeIdPropertyId,)
-PROPERTIES = (
-    *BRIEF,
+BRIEF = (
+    sdk.UIA_RuntimeIdPropertyId,
     sdk.UIA_BoundingRectanglePropertyId,
     sdk.UIA_ControlTypePropertyId,
     sdk.UIA_NamePropertyId,
+)
+PROPERTIES = (
+    *BRIEF,
     sdk.UIA_HasKeyboardFocusPropertyId,
     sdk.UIA_IsEnabledPropertyId,
     sdk.UIA_ClassNamePropertyId,
@@ -57,21 +59,22 @@ _FIELDS = ("Edit", "Document", "Spinner", "ComboBox")
 _ADDRESS = re.compile(r'"?([A-Z]{1,3})"? ?(\d+)')
 
 
-def id_of(runtime_id: tuple[int, ...] | None) -> str:
-    return ".".join(map(str, runtime_id or ()))
+def id_of(facts: Mapping[int, Any]) -> str:
+    """What comes through MSAA may have no id of its own."""
+    return ".".join(map(str, facts[sdk.UIA_RuntimeIdPropertyId] or [facts[number] for number in BRIEF]))
 
 
 def describe(element: Element, facts: Mapping[int, Any]) -> None:
     place = facts[sdk.UIA_BoundingRectanglePropertyId] or ()
     element.box = Box(*map(round, place)) if len(place) == 4 and math.isfinite(sum(place)) else Box(0, 0, 0, 0)
     element.type, element.name = _type(facts), facts[sdk.UIA_NamePropertyId] or ""
-    element.id = id_of(facts[sdk.UIA_RuntimeIdPropertyId]) or f"{element.type}{element.box}{element.name}"
+    element.id = id_of(facts)
     element.description = facts[sdk.UIA_HelpTextPropertyId] or ""
     element.handle, element.row = facts[sdk.UIA_NativeWindowHandlePropertyId] or 0, facts[sdk.UIA_GridItemRowPropertyId]
     element.states = _states(element.type, facts)
     text, number = facts[sdk.UIA_ValueValuePropertyId], facts[sdk.UIA_RangeValueValuePropertyId]
     if element.type == "Document" and facts[sdk.UIA_FrameworkIdPropertyId] in _BROWSERS:
-        element.states.add("page")  # Its value is its address.
+        element.states |= {"page", "truncated"}  # Its value is its address, and any part of it may scroll.
     elif element.type in (*_FIELDS, "Slider", "ProgressBar"):
         element.value = lines(text) if text is not None else None if number is None else f"{number:.12g}"
         element.states |= _field_states(element, facts)
@@ -80,9 +83,11 @@ def describe(element: Element, facts: Mapping[int, Any]) -> None:
         element.states = element.states - {"unreadable"} | states_of(editable=text is not None)
     elif element.type in ("DataItem", "Text") and text:
         element.name = text
-    if element.type in LISTS or "page" in element.states or element.type == "Pane":
+    if element.type in (*LISTS, "Pane", "Group", "Custom"):
         scrolls = facts[sdk.UIA_ScrollVerticallyScrollablePropertyId]
-        element.states |= states_of(truncated=scrolls, may_scroll=scrolls is None and element.type in LISTS)
+        element.states |= states_of(
+            scrolls=scrolls, truncated=scrolls, may_scroll=scrolls is None and element.type in LISTS
+        )
 
 
 def _type(facts: Mapping[int, Any]) -> str:
@@ -91,12 +96,10 @@ def _type(facts: Mapping[int, Any]) -> str:
         return "DataItem"
     if kind == "Custom" and facts[sdk.UIA_GridItemRowPropertyId] is not None:
         return "DataItem"
-    if (
-        kind in ("Custom", "Group")
-        and facts[sdk.UIA_IsInvokePatternAvailablePropertyId]
-        and facts[sdk.UIA_NamePropertyId]
-    ):
-        return "Button" if kind == "Custom" else kind
+    if kind == "Custom" and facts[sdk.UIA_IsInvokePatternAvailablePropertyId] and facts[sdk.UIA_NamePropertyId]:
+        return "Button"
+    if (kind, facts[sdk.UIA_ClassNamePropertyId], facts[sdk.UIA_FrameworkIdPropertyId]) == ("Menu", "Menu", "WPF"):
+        return "MenuBar"
     return _SAME_AS.get(kind, kind)
 
 

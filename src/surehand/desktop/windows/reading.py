@@ -1,15 +1,15 @@
 """A look: reads a window, its dialogs and its pop-ups, through UI Automation or else as child windows."""
 
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
-from surehand.desktop.windows import classic, handles, screen, sdk
+from surehand.desktop.windows import classic, handles, screen, sdk, uia
 from surehand.desktop.windows.caller import Caller
 from surehand.desktop.windows.com import ComError
 from surehand.desktop.windows.controls import controls_of, rows_of, settle, states_for, text_of
 from surehand.desktop.windows.element import LISTS, Element
-from surehand.desktop.windows.uia import Automation
 from surehand.desktop.windows.win32 import api
 from surehand.errors import NotReady, SurehandError
 from surehand.screen import Control, Layer, Look, Value, Window, unblocked
@@ -24,7 +24,7 @@ _LIVE = ("enabled", "disabled", "focused", "checked", "mixed", "selected", "expa
 class Reader:
     def __init__(self, caller: Caller) -> None:
         self._caller = caller
-        self.automation = caller.ask(None, Automation)
+        self.automation = caller.ask(None, uia.Automation)
         self.last = Look(None)
         self.popups: list[int] = []
         self._roots: list[Element] = []
@@ -79,6 +79,7 @@ class Reader:
 
     def _tree(self, handle: int, others: set[int], beyond: int) -> Element:
         if handle not in self._too_large:
+            began = time.monotonic()
             try:
                 tree = self.automation.window(handle, beyond >= _FAR, others)
                 if any(element.type not in ("Window", "Pane", "Custom") for element in tree.walk()):
@@ -86,9 +87,9 @@ class Reader:
                         _note_whole(tree)
                     return tree
             except ComError as problem:
-                if problem.code == sdk.UIA_E_TIMEOUT:  # Child windows give a huge list's items in view only.
-                    self._too_large.add(handle)
-                elif problem.code == sdk.UIA_E_ELEMENTNOTAVAILABLE:
+                if problem.code == sdk.UIA_E_TIMEOUT and time.monotonic() > began + uia.TRANSACTION_SECONDS / 2:
+                    self._too_large.add(handle)  # Child windows give a huge list's items in view only.
+                elif problem.code in (sdk.UIA_E_ELEMENTNOTAVAILABLE, sdk.UIA_E_TIMEOUT):
                     raise
         return classic.window(handle, beyond // _MESSAGES_AN_ITEM)
 
@@ -110,6 +111,11 @@ class Reader:
     def act(self, control: Control, work: Callable[[Element], None]) -> None:
         element = self.element(control)
         self._caller.act(control.window, lambda: work(element))
+
+    def in_popup_window(self, control: Control) -> bool:
+        """A menu may as well be drawn inside its window."""
+        element = self.element(control)
+        return any(outer.handle in self.popups and element in outer.walk() for outer in self._elements.values())
 
     def reaches(self, control: Control, x: int, y: int) -> bool:
         element = self.element(control)

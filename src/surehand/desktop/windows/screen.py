@@ -12,7 +12,10 @@ from surehand.desktop.windows.win32 import INPUT, api
 from surehand.errors import NotReady, SurehandError
 from surehand.screen import Box, Window
 
-_SHELL = {"Shell_TrayWnd", "Shell_SecondaryTrayWnd", "Progman", "WorkerW", "Ghost", "SysShadow", "tooltips_class32"}
+_SHELL = {
+    *("Shell_TrayWnd", "Shell_SecondaryTrayWnd", "Progman", "WorkerW", "Ghost", "SysShadow", "tooltips_class32"),
+    *("MsoSplash", "MSO_BORDEREFFECT_WINDOW_CLASS"),  # Office's splash screen and its windows' shadows.
+}
 _CONSOLES = {"ConsoleWindowClass", "WineConsoleClass"}
 _MENUS = {"#32768", "ComboLBox"}
 _DIALOG = "#32770"

@@ -8,7 +8,7 @@ from typing import Any
 
 from surehand.desktop.windows import classic, sdk
 from surehand.desktop.windows.com import Com, ComError, create
-from surehand.desktop.windows.element import ITEMS, LISTS, MOST_ELEMENTS, MOST_TEXT, Element, lines
+from surehand.desktop.windows.element import ITEMS, LISTS, MOST_ELEMENTS, MOST_TEXT, Element, lines, states_of
 from surehand.desktop.windows.properties import BRIEF, PROPERTIES, describe, id_of
 from surehand.screen import Box
 
@@ -29,11 +29,19 @@ _PATTERNS = {
 _SKIPPED = ("TitleBar", "ScrollBar", "Separator", "Thumb", "ToolTip")
 _CHILDLESS = ("Button", "CheckBox", "RadioButton", "Edit", "Text", "Image", "Slider", "ProgressBar", *ITEMS)
 _MOST_CELLS = 5_000
-_CONNECTION_MS, _TRANSACTION_MS = 2_000, 20_000
+_CONNECTION_SECONDS, TRANSACTION_SECONDS = 2, 20
 
 
 def _each(array: Com | None) -> list[Com]:
     return [array.GetElement(index) for index in range(min(array.get_Length(), MOST_ELEMENTS))] if array else []
+
+
+def _facts(source: Com, properties: tuple[int, ...]) -> dict[int, Any]:
+    facts: dict[int, Any] = dict.fromkeys(properties)
+    for number in properties:
+        with suppress(ComError):  # A password field answers for its value with an error.
+            facts[number] = source.GetCachedPropertyValueEx(number, True)
+    return facts
 
 
 def _pattern(element: Com, name: str) -> Com | None:
@@ -47,8 +55,8 @@ class Automation:
     def __init__(self) -> None:
         self.client = create("CUIAutomation8", "IUIAutomation2")
         with suppress(ComError):  # Wine has none of these.
-            self.client.put_ConnectionTimeout(_CONNECTION_MS)
-            self.client.put_TransactionTimeout(_TRANSACTION_MS)
+            self.client.put_ConnectionTimeout(1000 * _CONNECTION_SECONDS)
+            self.client.put_TransactionTimeout(1000 * TRANSACTION_SECONDS)
             self.client.put_AutoSetFocus(False)
         self._controls = self.client.get_ControlViewCondition()
         self.single, self._brief = self._request(PROPERTIES), self._request(BRIEF)
@@ -82,7 +90,9 @@ class Automation:
             parent = stack.pop()
             for child in map(self.element, self._children(parent)):
                 if count >= MOST_ELEMENTS or (not beyond and "offscreen" in child.states):
-                    parent.states.add("truncated")
+                    parent.states |= states_of(truncated=parent.value is None)
+                elif child.type == "ScrollBar" and parent.type in ("Pane", "Group", "Custom"):
+                    parent.states |= {"scrolls", "truncated"}
                 elif child.type not in _SKIPPED and child.handle not in skip:
                     parent.children.append(child)
                     stack.append(child)
@@ -97,10 +107,11 @@ class Automation:
         return _each(parent.source.FindAllBuildCache(sdk.TreeScope_Children, self._controls, self.single))
 
     def element(self, source: Com) -> "Automated":
-        facts = {number: source.GetCachedPropertyValueEx(number, True) for number in PROPERTIES}
+        facts = _facts(source, PROPERTIES)
         element = Automated("", "", "", Box(0, 0, 0, 0), set(), source=source, automation=self, facts=facts)
         describe(element, facts)
-        if element.value is None and "editable" in element.states and "password" not in element.states:
+        # The Value pattern may cut a long text short.
+        if {"editable", "readonly"} & element.states and (element.value is None or "multiline" in element.states):
             element.read_text(MOST_TEXT + 1)
         return element
 
@@ -111,7 +122,7 @@ class Automation:
             for _ in range(30):
                 if not hit:
                     break
-                if (found := id_of(hit.GetCachedPropertyValueEx(sdk.UIA_RuntimeIdPropertyId, True))) in known:
+                if (found := id_of(_facts(hit, BRIEF))) in known:
                     return found, walker is not None
                 walker = walker or self.client.get_ControlViewWalker()
                 hit = walker.GetParentElementBuildCache(hit, self._brief)
@@ -126,9 +137,11 @@ class Automated(Element):
     facts: dict[int, Any] = field(default_factory=dict)
 
     def read_text(self, most: int) -> None:
-        if self.facts[sdk.UIA_IsTextPatternAvailablePropertyId] and (text := _pattern(self.source, "Text")):
-            self.value = lines(text.get_DocumentRange().GetText(most))
-            self.states.discard("unreadable")
+        offered = self.facts[sdk.UIA_IsTextPatternAvailablePropertyId] and "password" not in self.states
+        with suppress(ComError):
+            if offered and (text := _pattern(self.source, "Text")) and (span := text.get_DocumentRange()):
+                self.value = lines(span.GetText(most))
+                self.states.discard("unreadable")
 
     def again(self) -> "Automated | None":
         with suppress(ComError):
@@ -141,17 +154,17 @@ class Automated(Element):
             if element.value is not None and len(element.value) >= MOST_TEXT:
                 element.read_text(-1)
             return element
-        rows, columns = (
-            element.facts[n] or 0 for n in (sdk.UIA_GridRowCountPropertyId, sdk.UIA_GridColumnCountPropertyId)
-        )
-        if (
-            "truncated" in element.states
-            and 0 < rows * columns <= _MOST_CELLS
-            and (grid := _pattern(self.source, "Grid"))
-        ):
-            element.children = [n for n in element.walk() if n.type == "HeaderItem" and n.box.y <= element.box.y + 8]
-            element.children += [self._cell(grid, row, column) for row in range(rows) for column in range(columns)]
-            element.states.discard("truncated")
+        rows, columns = element.facts[sdk.UIA_GridRowCountPropertyId], element.facts[sdk.UIA_GridColumnCountPropertyId]
+        listed = list(element.walk())
+        # A list that gives items that are out of view gives them all, unless it says that it makes them on demand.
+        gave_all = any("offscreen" in each.states for each in listed) and not _pattern(self.source, "ItemContainer")
+        if gave_all and not rows and len(listed) < MOST_ELEMENTS:
+            element.states -= {"truncated", "may_scroll"}
+        elif {"truncated", "may_scroll"} & element.states and 0 < (rows or 0) * (columns or 0) <= _MOST_CELLS:
+            if grid := _pattern(self.source, "Grid"):
+                element.children = [n for n in listed if n.type == "HeaderItem" and n.box.y <= element.box.y + 8]
+                element.children += [self._cell(grid, row, column) for row in range(rows) for column in range(columns)]
+                element.states -= {"truncated", "may_scroll"}
         return element
 
     def _cell(self, grid: Com, row: int, column: int) -> Element:
@@ -172,12 +185,9 @@ class Automated(Element):
 
     def seek(self, name: str) -> bool:
         with suppress(ComError):
-            address = re.fullmatch(r"([A-Z]{1,3})([1-9]\d{0,6})", name.upper())
-            if (
-                address
-                and (sheet := _pattern(self.source, "Spreadsheet"))
-                and (cell := sheet.GetItemByName(address[0]))
-            ):
+            is_address = re.fullmatch(r"[A-Z]{1,3}[1-9]\d{0,6}", name.upper())
+            sheet = _pattern(self.source, "Spreadsheet") if is_address else None
+            if sheet and (cell := sheet.GetItemByName(name.upper())):
                 return _show(cell)
         with suppress(ComError):
             if items := _pattern(self.source, "ItemContainer"):
