@@ -123,7 +123,11 @@ def test_a_modal_dialog_hides_and_protects_its_window(stage):
 
 def test_a_drop_down_belongs_to_the_look_until_it_is_dismissed(stage):
     stage.find("Book")
-    stage.click(next(control.name for control in stage.look().visible if control.type == "ComboBox"), "ComboBox")
+    box = next(control.name for control in stage.look().visible if control.type == "ComboBox")
+    stage.click(box, "ComboBox")
+    # Wine takes the foreground from Qt at its first pop-up, and Qt then closes that. The loop opens it again too.
+    if WINDOWS and stage.look() and not any(window.active for window in stage.desktop.windows()):
+        stage.click(box, "ComboBox")
     assert stage.find("Large").layer is Layer.POPUP
     stage.desktop.dismiss()
     eventually(lambda: all(control.layer is not Layer.POPUP for control in stage.look().visible))

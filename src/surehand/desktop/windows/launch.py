@@ -42,10 +42,8 @@ class Launch:
         private: PrivateDesktop | None, in_front: bool,
     ) -> None:  # fmt: skip
         self._program, self._arrival = program, Arrival(before)
-        first = program.command[0]
-        self.is_bare = len(program.command) == 1 and (
-            first.lower().endswith(".exe") or first.startswith(installed.STORE)
-        )
+        first, *given = program.command
+        self.is_bare = not given and (first.lower().endswith(".exe") or first.startswith(installed.STORE))
         """It was given nothing to open."""
         self.asked_for_new_tab = False
         self._show = sdk.SW_SHOWNORMAL if in_front else sdk.SW_SHOWNOACTIVATE

@@ -158,13 +158,13 @@ class Automated(Element):
         listed = list(element.walk())
         # A list that gives items that are out of view gives them all, unless it says that it makes them on demand.
         gave_all = any("offscreen" in each.states for each in listed) and not _pattern(self.source, "ItemContainer")
+        partial, cells = {"truncated", "may_scroll"}, (rows or 0) * (columns or 0)
         if gave_all and not rows and len(listed) < MOST_ELEMENTS:
-            element.states -= {"truncated", "may_scroll"}
-        elif {"truncated", "may_scroll"} & element.states and 0 < (rows or 0) * (columns or 0) <= _MOST_CELLS:
-            if grid := _pattern(self.source, "Grid"):
-                element.children = [n for n in listed if n.type == "HeaderItem" and n.box.y <= element.box.y + 8]
-                element.children += [self._cell(grid, row, column) for row in range(rows) for column in range(columns)]
-                element.states -= {"truncated", "may_scroll"}
+            element.states -= partial
+        elif partial & element.states and 0 < cells <= _MOST_CELLS and (grid := _pattern(self.source, "Grid")):
+            element.children = [n for n in listed if n.type == "HeaderItem" and n.box.y <= element.box.y + 8]
+            element.children += [self._cell(grid, row, column) for row in range(rows) for column in range(columns)]
+            element.states -= partial
         return element
 
     def _cell(self, grid: Com, row: int, column: int) -> Element:
