@@ -147,7 +147,7 @@ def plan_from(document: Any, name: str) -> Plan:
 
 def load_settings(path: str | Path | None, overrides: Mapping[str, Any]) -> Settings:
     """Arguments come before a named file, that before the environment, and that before the user's own file."""
-    usual = platformdirs.user_config_path("surehand") / "settings.yaml"
+    usual = platformdirs.user_config_path("surehand", appauthor=False) / "settings.yaml"
     file = Path(path) if path else usual
     document = (_read_file(file) if path or usual.exists() else None) or {}
     if not isinstance(document, Mapping):

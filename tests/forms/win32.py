@@ -48,6 +48,8 @@ def command(source, code):
     elif source == freeze:
         tell("frozen")
         time.sleep(FREEZE_SECONDS)
+    elif source == crash:
+        ctypes.windll.kernel32.TerminateProcess(c_void_p(-1), c_uint(0xC0000005))
     elif source == archive:
         tell("archived")
     elif source == seats and code == 1:  # LBN_SELCHANGE
@@ -77,6 +79,7 @@ plain = ctypes.cast(user32.DefWindowProcW, c_void_p).value
 user32.RegisterClassW(struct.pack("IPiiPPPPPP", 0, plain, 0, 0, 0, 0, 0, 16, 0, ctypes.addressof(kind)))
 window = user32.CreateWindowExW(0, kind, title, 0xCF0000, 100, 100, 660, 440, None, None, None, None)
 fields = []
+user32.CreateWindowExW(0, "Button", "Ticket", CHILD | 7, 2, 165, 140, 170, window, None, None, None)  # A group's frame.
 for row, (label, field, text, style, height) in enumerate(
     (
         ("&Name:", "Edit", "", BORDER | 0x80, 22),
@@ -92,6 +95,7 @@ gift, book, archive, terms, freeze = (
     make("Button", text, style, 10, 180 + 30 * row, 120, 26)
     for row, (text, style) in enumerate((("Gift", 3), ("&Book", 0), ("Archive", DISABLED), ("Terms", 0), ("Freeze", 0)))
 )
+crash = make("Button", "Crash", 0, 150, 300, 110, 26)
 status = make("Static", "", 0, 10, 340, 200, 18)
 for handle, message, texts in ((size, 0x143, SIZES), (seats, 0x180, SEATS)):
     for text in texts:

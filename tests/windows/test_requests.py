@@ -107,6 +107,10 @@ def test_a_minimised_window_is_brought_back(form):
     assert len(form.told) == 1
 
 
+def test_a_run_does_not_finish_when_its_click_crashes_the_application(form):
+    assert "python has crashed" in run("Switch to Booking; click Crash").error
+
+
 def pointer():
     user32.GetCursorPos(ctypes.byref(at := POINT()))
     return at.x, at.y

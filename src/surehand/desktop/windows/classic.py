@@ -66,7 +66,7 @@ class Child(Element):
 
     def is_at(self, x: int, y: int, known: set[str], around: set[str]) -> bool:
         # A click goes through a label, and a group's frame, to the window behind.
-        return self.type in ("Text", "Pane") or items.is_under(self.handle, x, y)
+        return self.type in ("Text", "Pane") or handles.is_under(self.handle, x, y)
 
     def seek(self, name: str) -> bool:
         known = _LISTS.get(_kind(self.handle))

@@ -18,6 +18,7 @@ from surehand.desktop.windows.launch import Launch
 from surehand.desktop.windows.private import PrivateDesktop
 from surehand.desktop.windows.programs import Catalogue
 from surehand.desktop.windows.reading import Reader
+from surehand.desktop.windows.spawn import Process
 from surehand.desktop.windows.win32 import api
 from surehand.errors import SurehandError
 from surehand.keys import Chord
@@ -32,6 +33,7 @@ class Connection:
     def __init__(self, settings: Settings, private: bool, cancelled: Callable[[], bool]) -> None:
         self._settings, self._cancelled = settings, cancelled
         self._launches: dict[Program, Launch] = {}
+        self._watched: dict[int, tuple[Process, str]] = {}
         # UI Automation scales its boxes by the process's awareness. This fails if the host program has chosen one.
         api.SetProcessDpiAwarenessContext(sdk.DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2)
         with ExitStack() as stack:
@@ -63,11 +65,25 @@ class Connection:
     def look(self, window: int | None, beyond: int = 0) -> Look:
         windows = self.windows()
         members = unblocked(windows, window)
+        self._mind_crash(window, members)
         self._changes.begin(members)
         look = self._reader.look(windows, window, beyond)
         if look.controls:
             self._subscribe(members[0].id)
         return look
+
+    def _mind_crash(self, window: int | None, members: list[Window]) -> None:
+        """A window that has gone may be what a click was meant to do. Its program's exit code tells."""
+        if members and window and window not in self._watched:
+            handle = api.OpenProcess(
+                sdk.PROCESS_QUERY_LIMITED_INFORMATION | sdk.PROCESS_SYNCHRONIZE, False, members[0].process
+            )
+            self._watched[window] = Process(handle), members[0].application
+            self._cleanup.callback(api.CloseHandle, handle)
+        elif not members and window in self._watched:
+            process, name = self._watched.pop(window)
+            if (code := process.exit_code(100) or 0) >> 28 == 0xC:  # Such is the code of an exception.
+                raise SurehandError(f"The application {name} has crashed, with code 0x{code:08X}.")
 
     def picture(self, window: int | None) -> Picture:
         windows, whole = self.windows(), screen.whole_screen()

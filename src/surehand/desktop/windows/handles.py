@@ -111,6 +111,18 @@ def send(handle: int, message: int, first: Any = 0, second: Any = 0, seconds: fl
     raise Silent(handle)
 
 
+def is_under(handle: int, x: int, y: int) -> bool:
+    """Whether a click here reaches a child window, also through a group's frame or a tab's page that lies over it."""
+    top = api.WindowFromPoint(POINT(x, y))
+    if top == handle or api.IsChild(handle, top):
+        return True
+    return thread_of(top) == thread_of(handle) and send(top, sdk.WM_NCHITTEST, 0, packed(x, y)) == sdk.HTTRANSPARENT
+
+
+def packed(x: int, y: int) -> int:
+    return x & 0xFFFF | (y & 0xFFFF) << 16
+
+
 def post(handle: int, message: int, first: int = 0, second: int = 0) -> None:
     if not api.PostMessageW(handle, message, first, second):
         raise NotReady(f'The window "{title_of(root_of(handle))}" takes no messages.')

@@ -3,7 +3,7 @@
 import ctypes
 from collections.abc import Iterator
 from ctypes import byref
-from ctypes.wintypes import POINT, RECT
+from ctypes.wintypes import RECT
 from dataclasses import dataclass
 
 from surehand.desktop.windows import handles, sdk
@@ -17,14 +17,9 @@ from surehand.screen import Box
 LVITEMW, TVITEMW, TCITEMW, HDITEMW, LVFINDINFOW = "IiiIIPi", "IPIIPi", "IIIPi", "IiPPi", "IP"
 
 
-def is_under(handle: int, x: int, y: int) -> bool:
-    found = api.WindowFromPoint(POINT(x, y))
-    return bool(found == handle or api.IsChild(handle, found))
-
-
 def post_click(handle: int, point: tuple[int, int], count: int) -> None:
     client, stretch = handles.client_of(handle), handles.stretch_of(handle)
-    place = round((point[0] - client.x) / stretch) & 0xFFFF | (round((point[1] - client.y) / stretch) & 0xFFFF) << 16
+    place = handles.packed(round((point[0] - client.x) / stretch), round((point[1] - client.y) / stretch))
     for press in (sdk.WM_LBUTTONDOWN, sdk.WM_LBUTTONDBLCLK)[:count]:
         handles.post(handle, press, sdk.MK_LBUTTON, place)
         handles.post(handle, sdk.WM_LBUTTONUP, 0, place)
@@ -43,7 +38,7 @@ class Item(Element):
             return next((item for item in holder.read(page, self.key) if item.id == self.id), None)
 
     def is_at(self, x: int, y: int, known: set[str], around: set[str]) -> bool:
-        return is_under(self.holder.handle, x, y)
+        return handles.is_under(self.holder.handle, x, y)
 
     def scroll_into_view(self) -> bool:
         return self.holder.show(self.key)

@@ -6,7 +6,7 @@ from ctypes.wintypes import POINT
 from dataclasses import dataclass, field
 from typing import Any
 
-from surehand.desktop.windows import classic, sdk
+from surehand.desktop.windows import classic, handles, sdk
 from surehand.desktop.windows.com import Com, ComError, create
 from surehand.desktop.windows.element import ITEMS, LISTS, MOST_ELEMENTS, MOST_TEXT, Element, lines, states_of
 from surehand.desktop.windows.properties import BRIEF, PROPERTIES, describe, id_of
@@ -176,6 +176,8 @@ class Automated(Element):
         return element
 
     def is_at(self, x: int, y: int, known: set[str], around: set[str]) -> bool:
+        if self.handle and not self.children:
+            return handles.is_under(self.handle, x, y)
         found, beneath_something = self.automation.under(x, y, known) or (self.id, False)
         # Some toolkits answer with no more than the container.
         return found in {element.id for element in self.walk()} or (found in around and not beneath_something)
