@@ -7,6 +7,7 @@ from pydantic import Field
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 Threshold = Annotated[float, Field(gt=0.5, le=1)]
+Colour = Annotated[str, Field(pattern=r"^#[0-9A-Fa-f]{6}$")]
 Seconds = Annotated[float, Field(gt=0, le=86_400)]
 
 
@@ -26,6 +27,13 @@ class Settings(BaseSettings):
     vision: bool = True
     model_timeout: Seconds = 120
     max_planner_calls: Annotated[int, Field(ge=1)] = 30
+    action_sequence: bool = True
+    max_steps: Annotated[int, Field(ge=1)] | None = None
+
+    control_list: tuple[str, ...] | None = None
+    annotation_colors: dict[str, Colour] = Field(default_factory=dict)
+    concat_screenshot: bool = False
+    include_last_screenshot: bool = True
 
     background: bool = False
     logs: Path | None = Path("logs")

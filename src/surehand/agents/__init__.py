@@ -138,7 +138,15 @@ class Planner:
                 self._unfinished(f"The request is not done after {self._calls} planner calls (max_planner_calls).")
             )
         began = time.monotonic()
-        reply, calls = ask(self._settings, role, reply_type, prompt, picture, check, lambda: self._run.person.cancelled)
+        reply, calls = ask(
+            self._settings,
+            role,
+            reply_type,
+            prompt,
+            [picture] if picture else [],
+            check,
+            lambda: self._run.person.cancelled,
+        )
         self._calls += calls
         plan: list[str] = reply.plan if isinstance(reply, HostReply) else []
         self._emit(

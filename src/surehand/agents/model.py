@@ -3,7 +3,7 @@
 import asyncio
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
 from typing import TypeVar
@@ -51,7 +51,7 @@ def ask(
     role: str,
     reply_type: type[Reply],
     prompt: str,
-    picture: bytes | None,
+    pictures: Sequence[bytes],
     check: Callable[[Reply], object],
     cancelled: Callable[[], bool],
 ) -> tuple[Reply, int]:
@@ -75,8 +75,8 @@ def ask(
         )
         agent.output_validator(validate)
         async with agent:
-            content = [prompt, BinaryContent(picture, media_type="image/png")] if picture else prompt
-            call = asyncio.create_task(agent.run(content))  # type: ignore[arg-type]
+            content = [prompt, *(BinaryContent(each, media_type="image/png") for each in pictures)]
+            call = asyncio.create_task(agent.run(content if pictures else prompt))  # type: ignore[arg-type]
             while not (await asyncio.wait([call], timeout=0.1))[0]:
                 if cancelled():
                     raise Cancelled
