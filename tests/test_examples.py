@@ -38,7 +38,7 @@ def test_one_request_crosses_two_applications_and_logs_each_step(tmp_path):
     for line in steps[1:]:
         for name in line["pictures"].values():
             assert len(Image.open(folder / name).getcolors(1 << 24)) > 20
-    assert set(steps[1]["pictures"]) == {"before", "annotated", "selected", "after"}
+    assert set(steps[1]["pictures"]) == {"before", "annotated", "concat", "selected", "after"}
 
 
 def test_featherpad_saves_a_note(tmp_path):

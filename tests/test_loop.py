@@ -222,4 +222,5 @@ def test_a_password_reaches_the_page_and_not_the_log(desktop, site):
     site.show(desktop, """<label>Secret word <input type=password onblur="tell(value)"></label>""")
     result = desktop.run_plan(['Type "hunter2" into Secret word', "Press Tab"])
     assert site.told == ["hunter2"]
-    assert "hunter2" not in (result.logs / "events.jsonl").read_text(encoding="utf-8") + repr(desktop.look())
+    logs = [(result.logs / name).read_text(encoding="utf-8") for name in ("events.jsonl", "response.log")]
+    assert "hunter2" not in "".join(logs) + repr(desktop.look())

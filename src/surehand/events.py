@@ -56,6 +56,18 @@ class StepEnded:
     """The look that the step acted on."""
     before: Picture | None = None
     after: Picture | None = None
+    last: bool = False
+    """Whether its plan ends with it."""
+
+
+@dataclass(frozen=True)
+class Asked:
+    """What a model is about to be sent."""
+
+    agent: Literal["host", "app"]
+    prompt: str
+    pictures: Sequence[str]
+    """The kind of each."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +79,19 @@ class Thought:
     plan: Sequence[str]
     comment: str
     seconds: float
+    picture: Picture | None = None
+    controls: Sequence[Control] = ()
+    """What was marked in the picture. For the host agent these are the windows."""
+    subtask: str = ""
+    label: str = ""
+    """That of the window that the host agent chose."""
+    title: str = ""
+    application: str = ""
+
+
+@dataclass(frozen=True)
+class SubtaskEnded:
+    picture: Picture | None
 
 
 @dataclass(frozen=True)
@@ -82,5 +107,5 @@ class Ended:
     picture: Picture | None
 
 
-Event = Planned | StepEnded | Thought | Fetching | Ended
+Event = Planned | StepEnded | Asked | Thought | SubtaskEnded | Fetching | Ended
 Listener = Callable[[Event], None]

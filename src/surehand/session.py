@@ -26,6 +26,7 @@ from surehand.screen import Look, Value, main_window
 from surehand.settings import Settings
 
 _LABELS = "last-look.json"
+_MOST_REMEMBERED = 200
 
 
 class Session:
@@ -46,6 +47,9 @@ class Session:
         self._one_at_a_time = threading.RLock()
         self._windows: list[int] = []
         """The windows that this session's runs opened or switched to, the latest last."""
+        self._memory: list[str] = []
+        """What happened in the planned requests so far, for the next to build on."""
+        self._read: dict[str, Value] = {}
         self._open: Desktop | None = desktop(lambda: self._person.cancelled or self._interrupted.is_set())
 
     def __enter__(self) -> Self:
@@ -102,7 +106,7 @@ class Session:
                 result = loop.follow(steps)
                 return loop.conclude() if result.finished else result
 
-            return self._carry_out(run, task, yes, follow)
+            return self._carry_out(run, loaded.task or "", task, yes, follow)
 
     def run(
         self,
@@ -116,7 +120,9 @@ class Session:
     ) -> Result:
         """Carry out a request: planned by the model if one is set, and otherwise read as a list of steps."""
         if not self._settings.model:
-            plan = Plan(steps=tuple(read_request(request)))
+            steps = tuple(read_request(request))
+            # Only the step itself finds out whether its text goes into a password field.
+            plan = Plan(task="; ".join(step.discreet(secret=True).instruction for step in steps), steps=steps)
             try:
                 return self.run_plan(plan, inputs, window=window, from_step=from_step, yes=yes, task=task)
             except NotInstalled as problem:
@@ -129,10 +135,15 @@ class Session:
             )
         build_model(self._settings)
         with self._one_at_a_time:
-            run = self._new_run(window, {name: str(value) for name, value in (inputs or {}).items()})
-            return self._carry_out(
-                run, task, yes, lambda loop, emit: Planner(self._settings, request, loop, emit).carry_out()
-            )
+            run = self._new_run(window, self._read | {name: str(value) for name, value in (inputs or {}).items()})
+
+            def plan_it(loop: Loop, emit: Listener) -> Result:
+                return Planner(self._settings, request, loop, emit, self._memory).carry_out()
+
+            result = self._carry_out(run, request, task, yes, plan_it)
+            self._read |= result.values
+            del self._memory[:-_MOST_REMEMBERED]
+            return result
 
     def _starting_window(self, title: str | None) -> int | None:
         desktop, deadline = self._desktop, time.monotonic() + self._settings.step_timeout
@@ -157,12 +168,14 @@ class Session:
             run.labels = json.loads((self._desktop.scratch() / _LABELS).read_bytes())
         return run
 
-    def _carry_out(self, run: Run, task: str | None, yes: bool, work: Callable[[Loop, Listener], Result]) -> Result:
+    def _carry_out(
+        self, run: Run, request: str, task: str | None, yes: bool, work: Callable[[Loop, Listener], Result]
+    ) -> Result:
         from surehand.trace import Trace, check_task_name
 
         if task is not None:
             check_task_name(task)
-        trace = Trace(self._settings.logs, task) if self._settings.logs else None
+        trace = Trace(self._settings.logs, task, self._settings, request) if self._settings.logs else None
         listeners: Sequence[Listener] = (self._listener, trace) if trace else (self._listener,)
 
         def emit(event: Event) -> None:

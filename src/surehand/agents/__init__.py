@@ -1,6 +1,7 @@
 """Planning with a model: the host agent picks applications and subtasks, and the app agent writes steps."""
 
 import time
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal, TypeVar
@@ -11,12 +12,12 @@ from surehand.agents.briefing import quoted
 from surehand.agents.model import ask, build_model
 from surehand.agents.replies import AppReply, HostReply, PlannedStep
 from surehand.errors import SurehandError, UsageError
-from surehand.events import Listener, Result, Thought
+from surehand.events import Asked, Listener, Result, SubtaskEnded, Thought
 from surehand.files import load_step
 from surehand.loop import Loop
 from surehand.loop.preflight import check_steps
 from surehand.plan import Step
-from surehand.screen import Window
+from surehand.screen import Control, Window
 from surehand.settings import Settings
 
 __all__ = ["Planner", "build_model"]
@@ -24,6 +25,8 @@ __all__ = ["Planner", "build_model"]
 Reply = TypeVar("Reply", HostReply, AppReply)
 _MOST_STOPS = 4
 """Stops in a row after which a subtask goes back to the host agent."""
+_MOST_REPEATS = 2
+"""How often the same plan is followed from the same screen."""
 
 
 class _Over(Exception):
@@ -36,9 +39,13 @@ class _Over(Exception):
 class Planner:
     """One request, from the first look at the desktop to its result."""
 
-    def __init__(self, settings: Settings, request: str, loop: Loop, emit: Listener) -> None:
+    def __init__(self, settings: Settings, request: str, loop: Loop, emit: Listener, history: list[str]) -> None:
+        """`history` holds the session's earlier requests, and gets this one's."""
         self._settings, self._request, self._loop, self._run, self._emit = settings, request, loop, loop.run, emit
-        self._history: list[str] = []
+        self._history = history
+        self._tried: Counter[str] = Counter()
+        self._screen = 0
+        """A hash of what the app agent saw last."""
         self._calls = 0
         self._open_stop: Result | None = None
         """The last stop, until a later plan has been verified. No agent can call a run finished over it."""
@@ -50,6 +57,10 @@ class Planner:
             result = over.result
         except SurehandError as problem:
             result = replace(self._unfinished(str(problem)), error=str(problem))
+        outcome = "finished" if result.finished else "not finished"
+        read = [f"It read {{{name}}} = {quoted(value, 1000)}" for name, value in result.values.items()]
+        self._history += [f"All of the above was for the earlier request {quoted(self._request)}, {outcome}.", *read]
+        self._history += [f"The answer to it was {quoted(result.comment)}"] * bool(result.comment)
         return replace(result, planner_calls=self._calls)
 
     def _host(self) -> Result:
@@ -73,6 +84,7 @@ class Planner:
             elif not self._follow(self._steps([PlannedStep(instruction=f"Open {reply.open}")])).finished:
                 continue
             self._app(reply.subtask or "")
+            self._emit(SubtaskEnded(self._loop.picture()))
 
     def _ask_host(self, windows: list[Window]) -> HostReply:
         def check(reply: HostReply) -> None:
@@ -82,22 +94,47 @@ class Planner:
                 raise UsageError(f"There is no window {reply.window}.")
 
         prompt = briefing.for_host(self._request, self._history, self._run, windows)
-        picture = briefing.png(self._run.desktop.picture(None)) if self._settings.vision and windows else None
-        return self._ask("host", HostReply, prompt, picture, check)
+        picture = self._run.desktop.picture(None)
+        marks = [Control(str(n), "Window", w.title, None, (), w.box) for n, w in enumerate(windows, 1)]
+        pictures = briefing.pictures_for_host(picture, marks, self._settings) if self._sees("host") and windows else {}
+        reply, thought = self._ask("host", HostReply, prompt, pictures, check)
+        thought = replace(thought, picture=picture, controls=marks, plan=reply.plan, subtask=reply.subtask or "")
+        if reply.status == "CONTINUE" and reply.window:
+            chosen = windows[reply.window - 1]
+            thought = replace(thought, label=str(reply.window), title=chosen.title, application=chosen.application)
+        self._emit(thought)
+        return reply
+
+    def _sees(self, role: Literal["host", "app"]) -> bool:
+        return self._settings.vision
 
     def _app(self, subtask: str) -> None:
-        stops = 0
+        stops, everything = 0, False
         while stops < _MOST_STOPS:
-            reply = self._ask_app(subtask)
+            reply = self._ask_app(subtask, everything)
             if reply is None or reply.status == "APP_SELECTION":
                 why = reply.comment or reply.thought if reply else "Its window has closed."
                 self._history.append(f"The subtask was left unfinished: {quoted(why)}")
                 return
-            steps = self._steps(reply.steps)
+            if everything := reply.status == "SCREENSHOT":
+                continue
+            self._history.append(f"  Thought: {quoted(reply.thought, 300)}")
+            planned = self._steps(reply.steps)
+            steps = planned if self._settings.action_sequence else planned[:1]
+            if steps and self._goes_in_circles(steps):
+                self._history.append(
+                    "The subtask was left unfinished: the same steps kept coming from the same screen."
+                )
+                return
+            if reply.status == "PENDING":
+                steps[0] = steps[0].model_copy(update={"irreversible": True})
             if steps and not self._follow(steps).finished:
                 stops += 1
                 continue
             stops = 0
+            if later := [step.discreet().instruction for step in planned[len(steps) :]]:
+                self._history.append(f"  Planned next, and not yet done: {quoted(later, 1000)}")
+                continue
             outcomes = [ended.outcome for ended in self._loop.history[len(self._loop.history) - len(steps) :]]
             # FINISH was said before the steps ran. If one was left out or went unseen, the agent looks once more.
             if reply.status == "FINISH" and "skipped" not in outcomes and outcomes[-1:] != ["unconfirmed"]:
@@ -105,7 +142,16 @@ class Planner:
                 return
         self._history.append(f"The subtask was left unfinished after {_MOST_STOPS} stops in a row.")
 
-    def _ask_app(self, subtask: str) -> AppReply | None:
+    def _goes_in_circles(self, steps: list[Step]) -> bool:
+        # The cursor's keys change nothing that a look shows.
+        if all(step.action == "press" for step in steps):
+            return False
+        self._tried[attempt := repr((self._screen, [(step.instruction, step.text) for step in steps]))] += 1
+        if self._tried[attempt] == _MOST_REPEATS:
+            self._history.append("  These steps were taken from this very screen before. Find another way.")
+        return self._tried[attempt] > _MOST_REPEATS
+
+    def _ask_app(self, subtask: str, everything: bool) -> AppReply | None:
         run, stop = self._run, self._open_stop
 
         def check(reply: AppReply) -> None:
@@ -121,38 +167,37 @@ class Planner:
         look = settled_look(run.desktop, run.window, beyond=300)
         run.labels = fingerprints(look)
         seen = briefing.of_stop(stop) if stop else {}
-        prompt = briefing.for_app(self._request, subtask, self._history, run, look, seen)
-        picture = briefing.png(run.desktop.picture(run.window), look.visible) if self._settings.vision else None
-        return self._ask("app", AppReply, prompt, picture, check)
+        self._screen = hash(tuple((c.type, c.name, c.value, c.states, c.box) for c in look.controls))
+        settings = self._settings.model_copy(update={"control_list": None}) if everything else self._settings
+        prompt = briefing.for_app(self._request, subtask, self._history, run, look, seen, settings, everything)
+        picture, last = run.desktop.picture(run.window), self._loop.last_step
+        pictures = briefing.pictures_for_app(picture, look.visible, last, settings) if self._sees("app") else {}
+        reply, thought = self._ask("app", AppReply, prompt, pictures, check)
+        plan = [step.discreet(secret=True).instruction for step in self._steps(reply.steps)]
+        application = look.window.application if look.window else ""
+        self._emit(replace(thought, picture=picture, controls=look.visible, plan=plan, application=application))
+        return reply
 
     def _ask(
         self,
         role: Literal["host", "app"],
         reply_type: type[Reply],
         prompt: str,
-        picture: bytes | None,
+        pictures: briefing.Pictures,
         check: Callable[[Reply], None],
-    ) -> Reply:
+    ) -> tuple[Reply, Thought]:
         if self._calls >= self._settings.max_planner_calls:
             raise _Over(
                 self._unfinished(f"The request is not done after {self._calls} planner calls (max_planner_calls).")
             )
         began = time.monotonic()
-        reply, calls = ask(
-            self._settings,
-            role,
-            reply_type,
-            prompt,
-            [picture] if picture else [],
-            check,
-            lambda: self._run.person.cancelled,
-        )
+        prompt += f"\n\nThe pictures, in order: {'; '.join(pictures)}." * bool(pictures)
+        self._emit(Asked(role, prompt, list(pictures)))
+        images = list(map(briefing.png, pictures.values()))
+        reply, calls = ask(self._settings, role, reply_type, prompt, images, check, lambda: self._run.person.cancelled)
         self._calls += calls
-        plan: list[str] = reply.plan if isinstance(reply, HostReply) else []
-        self._emit(
-            Thought(role, reply.observation, reply.thought, reply.status, plan, reply.comment, time.monotonic() - began)
-        )
-        return reply
+        seconds = time.monotonic() - began
+        return reply, Thought(role, reply.observation, reply.thought, reply.status, (), reply.comment, seconds)
 
     def _steps(self, planned: list[PlannedStep]) -> list[Step]:
         """A model's steps are read and checked as a person's are."""
@@ -164,7 +209,9 @@ class Planner:
         return steps
 
     def _follow(self, steps: list[Step]) -> Result:
-        before = len(self._loop.history)
+        before, most = len(self._loop.history), self._settings.max_steps
+        if most and before + len(steps) > most:
+            raise _Over(self._unfinished(f"The request needs more than {most} steps (max_steps)."))
         result = self._loop.follow(steps)
         self._history += map(briefing.of_step, self._loop.history[before:])
         if result.needs_confirmation or self._run.person.cancelled:

@@ -2,13 +2,18 @@
 
 import io
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+
+from PIL import Image
 
 from surehand.actions.move import Run
 from surehand.events import Result, StepEnded
 from surehand.screen import Control, Layer, Look, Picture, Window
-from surehand.trace.marks import annotated
+from surehand.settings import Settings
+from surehand.trace.marks import PASSIVE, annotated, image_of, is_listed, outlined, side_by_side
 
+Pictures = dict[str, Image.Image]
+"""Each by what it shows."""
 _MOST_CONTROLS = 400
 _MOST_HISTORY = 60
 _LONGEST_VALUE = 3000
@@ -21,9 +26,26 @@ def quoted(value: object, longest: int = _LONGEST_VALUE) -> str:
     return text if len(text) <= longest else f"{text[:longest]}… ({len(text) - longest} more characters)"
 
 
-def png(picture: Picture, controls: Iterable[Control] = ()) -> bytes:
+def pictures_for_app(
+    picture: Picture, controls: Sequence[Control], last: StepEnded | None, settings: Settings
+) -> Pictures:
+    images = {}
+    if settings.include_last_screenshot and last and last.before:
+        before = outlined(last.before, last.control.box) if last.control else image_of(last.before)
+        images["the window before the last step, with that step's control outlined"] = before
+    clean, marked = image_of(picture), annotated(picture, controls, settings)
+    if settings.concat_screenshot:
+        return images | {"the window now, and beside it the same with labels": side_by_side(clean, marked)}
+    return images | {"the window now": clean, "the same with labels": marked}
+
+
+def pictures_for_host(picture: Picture, windows: Sequence[Control], settings: Settings) -> Pictures:
+    return {"the desktop, with each window's number": annotated(picture, windows, settings)}
+
+
+def png(image: Image.Image) -> bytes:
     data = io.BytesIO()
-    annotated(picture, controls).save(data, "PNG", compress_level=3)
+    image.save(data, "PNG", compress_level=3)
     return data.getvalue()
 
 
@@ -82,10 +104,12 @@ def _line(control: Control) -> str:
     return f"{label} {control.type} {quoted(control.name, 300)}{value}" + f" ({', '.join(said)})" * bool(said)
 
 
-def _listing(look: Look) -> list[str]:
+def _listing(look: Look, settings: Settings, everything: bool) -> list[str]:
     """A line for each control, and one for each row of a table."""
     shown = [c for c in look.controls if not (c.type == "DataItem" and c.value == "" and "focused" not in c.states)]
-    kept = {control.id for control in sorted(shown, key=lambda c: ("offscreen" in c.states, -c.layer))[:_MOST_CONTROLS]}
+    wanted = [c for c in shown if everything or c.type in PASSIVE or is_listed(c, settings)]
+    most = _MOST_CONTROLS * (4 if everything else 1)
+    kept = {control.id for control in sorted(wanted, key=lambda c: ("offscreen" in c.states, -c.layer))[:most]}
     lines: list[str] = []
     row = ""
     window = look.window.id if look.window else 0
@@ -98,18 +122,31 @@ def _listing(look: Look) -> list[str]:
         else:
             lines.append(_line(control))
         row = control.row
-    return lines + [f"({len(shown) - len(kept)} more controls are left out; steps can still name them)"] * (
-        len(shown) > len(kept)
-    )
+    if left_out := len(shown) - len(kept):
+        asking = "" if everything else ", and SCREENSHOT shows them"
+        lines.append(f"({left_out} more controls are left out; steps can still name them{asking})")
+    return lines
 
 
 def for_app(
-    request: str, subtask: str, history: Sequence[str], run: Run, look: Look, stop: Mapping[str, object]
+    request: str,
+    subtask: str,
+    history: Sequence[str],
+    run: Run,
+    look: Look,
+    stop: Mapping[str, object],
+    settings: Settings,
+    everything: bool,
 ) -> str:
     title = f"The {'dialog' if look.window and look.window.dialog else 'window'} and its controls:"
     below = ["(more is scrolled out of view)"] * look.more
     parts = [*_so_far(request, history, run), f"Your subtask:\n{subtask}"]
     if stop:
         parts.append(_screen("The last plan stopped:", [f"{key}: {quoted(value)}" for key, value in stop.items()]))
-    parts.append(_screen(title, [f"Title: {quoted(look.window and look.window.title)}", *_listing(look), *below]))
+    parts.append(
+        _screen(
+            title,
+            [f"Title: {quoted(look.window and look.window.title)}", *_listing(look, settings, everything), *below],
+        )
+    )
     return "\n\n".join(parts)

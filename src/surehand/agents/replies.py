@@ -39,11 +39,11 @@ class AppReply(BaseModel):
     observation: str = Field(description="What the window shows, and whether the last steps worked")
     thought: str = Field(description="Why these steps, in a sentence")
     steps: list[PlannedStep] = Field(default=[], max_length=100)
-    status: Literal["CONTINUE", "FINISH", "APP_SELECTION"]
+    status: Literal["CONTINUE", "FINISH", "PENDING", "SCREENSHOT", "APP_SELECTION"]
     comment: str = ""
 
     @model_validator(mode="after")
     def _has_steps(self) -> Self:
-        if self.status != "FINISH" and bool(self.steps) != (self.status == "CONTINUE"):
-            raise ValueError("CONTINUE needs steps, and APP_SELECTION takes none")
+        if self.status != "FINISH" and bool(self.steps) != (self.status in ("CONTINUE", "PENDING")):
+            raise ValueError("CONTINUE and PENDING need steps, and SCREENSHOT and APP_SELECTION take none")
         return self

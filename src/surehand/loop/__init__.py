@@ -28,6 +28,8 @@ class Loop:
     def __init__(self, run: Run, decider: Decider, settings: Settings, emit: Listener, yes: bool) -> None:
         self.run, self._decider, self._settings, self._emit, self._yes = run, decider, settings, emit, yes
         self.history: list[StepEnded] = []
+        self.last_step: StepEnded | None = None
+        """With its pictures, which the history lets go of."""
         self._leftovers = Leftovers()
         self._last: Turn | None = None
 
@@ -42,12 +44,12 @@ class Loop:
                 outcome = turn.take()
                 self._leftovers.note(turn)
             except (Stop, SurehandError) as problem:
-                self._record(step, turn, "stopped", began, str(problem))
+                self._record(step, turn, "stopped", began, str(problem), step is steps[-1])
                 if step.action in ("menu", "open_menu", "select", "check", "uncheck"):
                     with suppress(SurehandError):  # An open menu would hold on to the user's mouse and keyboard.
                         self.run.desktop.dismiss()
                 return self._stopped(turn, problem)
-            self._record(step, turn, outcome, began, turn.note)
+            self._record(step, turn, outcome, began, turn.note, step is steps[-1])
         return self.result()
 
     def conclude(self) -> Result:
@@ -94,7 +96,7 @@ class Loop:
             return replace(result, needs_confirmation=str(problem))
         return result if isinstance(problem, Stop | NotReady) else replace(result, error=str(problem))
 
-    def _record(self, step: Step, turn: Turn, outcome: Outcome, began: float, note: str) -> None:
+    def _record(self, step: Step, turn: Turn, outcome: Outcome, began: float, note: str, last: bool) -> None:
         sight, after = turn.sight, self.picture()
         control, look = (turn.move.control, turn.move.before) if turn.move else (None, sight.look)
         field = control or look.focused
@@ -110,6 +112,8 @@ class Loop:
             look=look,
             before=turn.picture or after,
             after=after,
+            last=last,
         )
+        self.last_step = ended
         self._emit(ended)
         self.history.append(replace(ended, look=None, before=None, after=None))

@@ -4,17 +4,24 @@ import itertools
 import json
 import queue
 import re
+import shutil
 import threading
 import time
-from dataclasses import asdict
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from PIL import Image
+
 from surehand.errors import UsageError
-from surehand.events import Ended, Event, Planned, StepEnded, Thought
-from surehand.trace.marks import annotated, image_of, outlined
+from surehand.events import Asked, Ended, Event, Planned, StepEnded, SubtaskEnded, Thought
+from surehand.screen import Box, Control, Picture
+from surehand.settings import Settings
+from surehand.trace.marks import annotated, image_of, outlined, side_by_side
+from surehand.trace.responses import Responses
 
 LOG_FORMAT = 1
+_FILES = ("events.jsonl", "response.log", "request.log")
 
 
 def check_task_name(task: str) -> None:
@@ -41,23 +48,30 @@ def _new_folder(logs: Path, task: str | None) -> Path:
 class Trace:
     """Writes on a thread of its own, since encoding a step's pictures takes longer than the step.
 
-    A task that is run again goes on in the same folder, after what is there.
+    A task that is run again goes on in the same folder as a further round, after what is there.
     """
 
-    def __init__(self, logs: Path, task: str | None) -> None:
+    def __init__(self, logs: Path, task: str | None, settings: Settings, request: str) -> None:
+        self._settings = settings
         try:
             self.folder = _new_folder(logs.expanduser(), task).absolute()
-            self._lines = (self.folder / "events.jsonl").open("a", encoding="utf-8", errors="backslashreplace")
+            for name in _FILES:
+                (self.folder / name).open("a").close()
         except OSError as problem:
             raise UsageError(
                 f"No log can be written in {logs}: {problem.strerror}. Choose another with --logs."
             ) from None
-        used = (re.fullmatch(r"action_step(\d+)\.png", path.name) for path in self.folder.iterdir())
-        self._numbers = itertools.count(max((int(found[1]) + 1 for found in used if found), default=0))
+        self._number, self._round = self._next(r"action_step(\d+)"), self._next(r"action_round_(\d+)")
+        self._responses = Responses(self._round, request)
+        self._in_subtask = False
         self._queue: queue.Queue[tuple[float, Event] | None] = queue.Queue(3)
         self.failure: str | None = None
         self._thread = threading.Thread(target=self._work, name="surehand-trace", daemon=True)
         self._thread.start()
+
+    def _next(self, pattern: str) -> int:
+        used = (re.match(pattern, path.name) for path in self.folder.iterdir())
+        return max((int(found[1]) + 1 for found in used if found), default=0)
 
     def __call__(self, event: Event) -> None:
         self._queue.put((time.time(), event))
@@ -66,44 +80,82 @@ class Trace:
         while item := self._queue.get():
             try:
                 if line := self._write(item[1]):
-                    self._lines.write(
-                        json.dumps({"format": LOG_FORMAT, "time": item[0]} | line, ensure_ascii=False) + "\n"
-                    )
-                    self._lines.flush()
+                    self._append("events.jsonl", {"time": item[0]} | line)
             except OSError as problem:
                 self.failure = f"The log in {self.folder} could not be written: {problem.strerror or problem}."
+
+    def _append(self, name: str, line: dict[str, Any]) -> None:
+        with (self.folder / name).open("a", encoding="utf-8", errors="backslashreplace") as file:
+            file.write(json.dumps({"format": LOG_FORMAT} | line, ensure_ascii=False) + "\n")
 
     def _write(self, event: Event) -> dict[str, Any] | None:
         match event:
             case Planned():
                 # Only the step itself finds out whether its text goes into a password field.
                 return {"event": "plan", "steps": [step.discreet(secret=True).to_json() for step in event.steps]}
+            case Asked():
+                sent = {"step": self._number, "agent": event.agent, "prompt": event.prompt, "pictures": event.pictures}
+                self._append("request.log", sent)
             case Thought():
-                return {"event": "thought"} | asdict(event)
+                return self._thought(event)
             case StepEnded():
                 return self._step(event)
+            case SubtaskEnded():
+                self._end_subtask(event.picture)
             case Ended():
+                if self._in_subtask:
+                    self._end_subtask(event.picture)
                 if event.picture:
-                    image_of(event.picture).save(self.folder / "action_step_final.png", compress_level=1)
+                    final = self._save(f"action_round_{self._round}_final", image_of(event.picture))
+                    shutil.copyfile(self.folder / final, self.folder / "action_step_final.png")
                 return {"event": "end"} | event.result.to_json()
         return None
 
+    def _save(self, stem: str, image: Image.Image) -> str:
+        image.save(self.folder / f"{stem}.png", compress_level=1)
+        return f"{stem}.png"
+
+    def _end_subtask(self, picture: Picture | None) -> None:
+        if picture:
+            self._save(f"action_round_{self._round}_sub_round_{self._responses.subtask}_final", image_of(picture))
+        self._responses.subtask += 1
+        self._in_subtask = False
+
+    def _pictures(self, picture: Picture | None, controls: Sequence[Control], chosen: Box | None) -> dict[str, str]:
+        if not picture:
+            return {}
+        stem = f"action_step{self._number}"
+        clean, marked = image_of(picture), annotated(picture, controls, self._settings)
+        names = {
+            "before": self._save(stem, clean),
+            "annotated": self._save(f"{stem}_annotated", marked),
+            "concat": self._save(f"{stem}_concat", side_by_side(clean, marked)),
+        }
+        if chosen and not chosen.empty:
+            names["selected"] = self._save(f"{stem}_selected_controls", outlined(picture, chosen))
+        return names
+
+    def _paths(self, pictures: dict[str, str]) -> dict[str, str]:
+        return {kind: str(self.folder / name) for kind, name in pictures.items()}
+
+    def _thought(self, event: Thought) -> dict[str, Any]:
+        self._responses.plan_by(event)
+        pictures = {}
+        if event.agent == "host" or not event.plan:  # Otherwise its steps follow, each with a number of its own.
+            chosen = next((control.box for control in event.controls if control.label == event.label), None)
+            pictures = self._pictures(event.picture, event.controls, chosen)
+            self._append("response.log", self._responses.of_thought(self._number, event, self._paths(pictures)))
+            self._number += 1
+        said = ("agent", "observation", "thought", "status", "plan", "comment", "seconds", "subtask")
+        return {"event": "thought", **{key: getattr(event, key) for key in said}, "pictures": pictures}
+
     def _step(self, event: StepEnded) -> dict[str, Any]:
-        stem, pictures = f"action_step{next(self._numbers)}", {}
-        before, after, look, control = event.before, event.after, event.look, event.control
-        for kind, suffix, draw in (
-            ("before", "", lambda: before and image_of(before)),
-            ("annotated", "_annotated", lambda: before and annotated(before, look.visible if look else ())),
-            (
-                "selected",
-                "_selected_controls",
-                lambda: before and control and not control.box.empty and outlined(before, control),
-            ),
-            ("after", "_after", lambda: after and image_of(after)),
-        ):
-            if image := draw():  # type: ignore[no-untyped-call]
-                pictures[kind] = f"{stem}{suffix}.png"
-                image.save(self.folder / pictures[kind], compress_level=1)
+        look, control, self._in_subtask = event.look, event.control, True
+        pictures = self._pictures(event.before, look.visible if look else (), control.box if control else None)
+        if event.after:
+            pictures["after"] = self._save(f"action_step{self._number}_after", image_of(event.after))
+        self._append("response.log", self._responses.of_step(self._number, event, self._paths(pictures)))
+        self._number += 1
         return {
             "event": "step",
             "step": event.step.to_json(),
@@ -121,7 +173,3 @@ class Trace:
     def close(self) -> None:
         self._queue.put(None)
         self._thread.join()
-        try:
-            self._lines.close()
-        except OSError as problem:
-            self.failure = f"The log in {self.folder} could not be written: {problem.strerror}."
