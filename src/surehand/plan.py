@@ -15,7 +15,7 @@ LONGEST_SENTENCE = 10_000
 
 ActionName = Literal[
     "open", "switch", "close", "click", "double_click", "right_click", "menu", "open_menu", "type", "press",
-    "check", "uncheck", "select", "scroll", "drag", "read", "expect", "wait", "ask",
+    "check", "uncheck", "select", "scroll", "drag", "read", "expect", "wait", "ask", "call",
 ]  # fmt: skip
 StateName = Literal["checked", "unchecked", "enabled", "disabled", "selected", "focused", "expanded", "collapsed"]
 Sentence = Annotated[str, Field(max_length=LONGEST_SENTENCE)]
@@ -64,6 +64,7 @@ class Step(Strict):
     action: ActionName | None = None
     target: Sentence | None = None
     text: Annotated[str, Field(max_length=100_000)] | None = None
+    arguments: dict[str, Any] = Field(default_factory=dict)
     timeout: Annotated[float, Field(gt=0, le=86_400)] | None = None
     repeat: bool = False
     optional: bool = False
@@ -84,7 +85,7 @@ class Step(Strict):
     def filled(self, known: Mapping[str, Value]) -> "Step":
         """The step with inputs and what was read put in. It is already parsed, so they stay text."""
         values = {name: as_text(value) for name, value in known.items()}
-        fill_text = fill if self.action in ("type", "press", "ask", "read") else fill_sentence
+        fill_text = fill if self.action in ("type", "press", "ask", "read", "call") else fill_sentence
         # A value that begins an argument must not pass for an option.
         leading = re.findall(r"""\s["'“‘]?\{(\w+)\}""", self.target or "") if self.action == "open" else ()
         paths = {name: f"./{values[name]}" for name in leading if values.get(name, "").startswith("-")}
@@ -92,6 +93,7 @@ class Step(Strict):
             update={
                 "target": self.target and fill_sentence(self.target, values | paths),
                 "text": self.text and fill_text(self.text, values),
+                "arguments": _filled(self.arguments, values),
                 "expected": self.expected and fill_sentence(self.expected, values),
                 "check": tuple(check.filled(values) for check in self.check),
             }
@@ -118,6 +120,14 @@ class Plan(Strict):
     format: Literal[1] = 1
     task: str | None = None
     inputs: dict[str, str | None] = Field(default_factory=dict)
+
+
+def _filled(given: Any, values: Mapping[str, str]) -> Any:
+    if isinstance(given, dict):
+        return {key: _filled(inner, values) for key, inner in given.items()}
+    if isinstance(given, list | tuple):
+        return [_filled(inner, values) for inner in given]
+    return fill(given, values) if isinstance(given, str) else given
 
 
 def as_text(value: Value) -> str:

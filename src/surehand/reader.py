@@ -38,6 +38,7 @@ _FORMS: tuple[tuple[ActionName, str], ...] = (
     ("wait", r"wait\s+(?:for|until)\s+(?![\d.]+\s*(?:m?s|sec|min))(?P<text>.+)"),
     ("ask", r"ask\s+me\s+(?P<text>.+?)\s+as\s+(?P<target>\w+)"),
     ("ask", r"ask\s+me\s+to\s+(?P<text>.+)"),
+    ("call", r"call\s+(?P<target>\w+)(?:\s+as\s+(?P<text>\w+))?"),
 )
 _USAGE = {
     "open": "Open mousepad", "switch": "Switch to Calculator", "close": "Close the window", "click": "Click Save",
@@ -48,7 +49,7 @@ _USAGE = {
     "wait": 'Wait for "Upload complete"', "ask": "Ask me to enter the password",
 }  # fmt: skip
 _NEEDS_TARGET = {"open", "switch", "click", "double_click", "right_click", "menu", "open_menu", "check", "uncheck"}
-_NEEDS_TARGET |= {"drag", "read"}
+_NEEDS_TARGET |= {"drag", "read", "call"}
 _NEEDS_TEXT = {"type", "press", "select", "scroll", "drag", "read", "expect", "wait", "ask"}
 NEEDS_A_MODEL = (
     "Nothing was done. With no model, a request must be a list of steps. To have it planned, set a model with "
@@ -164,6 +165,8 @@ def _complete(step: Step) -> Step:
         raise UsageError(f"“{step.instruction}” must scroll up, down, left, right, to the top or to the bottom.")
     elif step.action == "read" and not re.fullmatch(r"\w+", text):
         raise UsageError(f'"{text}" cannot name a value in “{step.instruction}”. Use letters, digits and _.')
+    if step.arguments and step.action != "call":
+        raise UsageError(f'“{step.instruction}” has "arguments", which only a Call step takes.')
     if step.repeat and not step.has_expectation:
         raise UsageError(f'“{step.instruction}” has "repeat", and so needs "expected" to say when to stop.')
     return step

@@ -40,6 +40,8 @@ class Gesture:
     """Where the keys go, if not to the control that has the focus now."""
     drops_on: Control | None = None
     opens: Program | None = None
+    calls: str | None = None
+    """A custom action that is not marked as harmless."""
 
 
 def deed_in(name: str) -> str | None:
@@ -55,6 +57,8 @@ def assess(gesture: Gesture, look: Look) -> str | None:
         return (
             f"Run `{' '.join(gesture.opens.command)}`? It is no ordinary installed application, and could do anything."
         )
+    if gesture.calls:
+        return f"Call the action {gesture.calls}{where}? What it does may not be undone."
     if gesture.clicks and (deed := _of_click(gesture.clicks, look)):
         return f"Click the {gesture.clicks}{where}? It would {deed}.{_quoted(gesture.clicks, look)}"
     if gesture.drops_on and normal(gesture.drops_on.name) in ("trash", "bin", "wastebasket", "recycle bin"):

@@ -11,6 +11,7 @@ from typing import Any, Self
 
 from surehand.actions.move import Run, fingerprints, settled_look
 from surehand.actions.windows import find_window
+from surehand.custom import load_actions
 from surehand.decider import Decider
 from surehand.decider.embedded import EmbeddedDecider
 from surehand.desktop import Desktop, open_desktop
@@ -43,6 +44,7 @@ class Session:
         self._settings, self._person = settings, person or Nobody()
         self._listener = listener or (lambda event: None)
         self._decider = decider or EmbeddedDecider(lambda *progress: self._listener(Fetching(*progress)))
+        self._actions = load_actions(settings.actions)
         self._interrupted = threading.Event()
         self._one_at_a_time = threading.RLock()
         self._windows: list[int] = []
@@ -100,7 +102,7 @@ class Session:
         steps, known = steps_and_inputs(loaded, {name: str(v) for name, v in (inputs or {}).items()}, from_step)
         with self._one_at_a_time:
             run = self._new_run(window, known)
-            check_steps(steps, known, self._desktop, run.window is not None)
+            check_steps(steps, run, run.window is not None)
 
             def follow(loop: Loop, emit: Listener) -> Result:
                 result = loop.follow(steps)
@@ -127,18 +129,19 @@ class Session:
                 return self.run_plan(plan, inputs, window=window, from_step=from_step, yes=yes, task=task)
             except NotInstalled as problem:
                 raise UsageError(f"{problem} {NEEDS_A_MODEL}") from None
-        from surehand.agents import Planner, build_model
+        from surehand.agents import Planner, Relevance, build_model
 
         if from_step != 1 or not request.strip():
             raise UsageError(
                 "A planned request needs some words, and starts from what is on the screen, not from a step."
             )
         build_model(self._settings)
+        relevance = Relevance(self._settings)
         with self._one_at_a_time:
             run = self._new_run(window, self._read | {name: str(value) for name, value in (inputs or {}).items()})
 
             def plan_it(loop: Loop, emit: Listener) -> Result:
-                return Planner(self._settings, request, loop, emit, self._memory).carry_out()
+                return Planner(self._settings, request, loop, emit, self._memory, relevance).carry_out()
 
             result = self._carry_out(run, request, task, yes, plan_it)
             self._read |= result.values
@@ -162,7 +165,7 @@ class Session:
         return next(reversed(active + self._windows), None)
 
     def _new_run(self, window: str | None, inputs: dict[str, Value]) -> Run:
-        run = Run(self._desktop, self._person, self._starting_window(window), inputs=inputs)
+        run = Run(self._desktop, self._person, self._starting_window(window), inputs=inputs, actions=self._actions)
         run.earlier = [known for known in self._windows if known != run.window]
         with suppress(OSError, ValueError):
             run.labels = json.loads((self._desktop.scratch() / _LABELS).read_bytes())

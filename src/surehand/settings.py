@@ -30,7 +30,12 @@ class Settings(BaseSettings):
     action_sequence: bool = True
     max_steps: Annotated[int, Field(ge=1)] | None = None
 
+    actions: tuple[Path, ...] = ()
+    help_folder: Path | None = None
+
     control_list: tuple[str, ...] | None = None
+    control_filter: tuple[Literal["text", "meaning"], ...] = ()
+    control_filter_top: Annotated[int, Field(ge=1)] = 15
     annotation_colors: dict[str, Colour] = Field(default_factory=dict)
     concat_screenshot: bool = False
     include_last_screenshot: bool = True

@@ -1,6 +1,6 @@
 """The registry of actions: for each, the moves that carry it out."""
 
-from surehand.actions import choosing, keyboard, observing, pointing, windows
+from surehand.actions import calling, choosing, keyboard, observing, pointing, windows
 from surehand.actions.move import Action, Move
 from surehand.plan import ActionName
 
@@ -29,4 +29,5 @@ ACTIONS: dict[ActionName, Action] = {
     "expect": _single(observing.Expect),
     "wait": _single(observing.Expect),
     "ask": _single(observing.Ask),
+    "call": _single(calling.Call),
 }

@@ -3,10 +3,11 @@
 import hashlib
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from surehand.checks import Verdict
+from surehand.custom import CustomAction
 from surehand.desktop import Desktop
 from surehand.errors import NotReady, SurehandError
 from surehand.person import Person
@@ -41,6 +42,7 @@ class Run:
     values: dict[str, Value] = field(default_factory=dict)
     labels: dict[str, str] = field(default_factory=dict)
     """The fingerprint of each control in the last look that a planner was shown, by label."""
+    actions: Mapping[str, CustomAction] = field(default_factory=dict)
     ticked: Control | None = None
     """The menu item that was toggled last. Its menu has closed, but its state can still be read."""
 

@@ -10,6 +10,7 @@ from surehand.actions.move import fingerprints, settled_look
 from surehand.agents import briefing
 from surehand.agents.briefing import quoted
 from surehand.agents.model import ask, build_model
+from surehand.agents.relevance import Relevance
 from surehand.agents.replies import AppReply, HostReply, PlannedStep
 from surehand.errors import SurehandError, UsageError
 from surehand.events import Asked, Listener, Result, SubtaskEnded, Thought
@@ -19,8 +20,9 @@ from surehand.loop.preflight import check_steps
 from surehand.plan import Step
 from surehand.screen import Control, Window
 from surehand.settings import Settings
+from surehand.trace.marks import PASSIVE, is_listed
 
-__all__ = ["Planner", "build_model"]
+__all__ = ["Planner", "Relevance", "build_model"]
 
 Reply = TypeVar("Reply", HostReply, AppReply)
 _MOST_STOPS = 4
@@ -39,10 +41,14 @@ class _Over(Exception):
 class Planner:
     """One request, from the first look at the desktop to its result."""
 
-    def __init__(self, settings: Settings, request: str, loop: Loop, emit: Listener, history: list[str]) -> None:
+    def __init__(
+        self, settings: Settings, request: str, loop: Loop, emit: Listener, history: list[str], relevance: Relevance
+    ) -> None:
         """`history` holds the session's earlier requests, and gets this one's."""
         self._settings, self._request, self._loop, self._run, self._emit = settings, request, loop, loop.run, emit
-        self._history = history
+        self._history, self._relevance = history, relevance
+        self._plan: list[str] = []
+        """The steps that the app agent planned last."""
         self._tried: Counter[str] = Counter()
         self._screen = 0
         """A hash of what the app agent saw last."""
@@ -93,7 +99,8 @@ class Planner:
             elif reply.status == "CONTINUE" and not 1 <= (reply.window or 0) <= len(windows):
                 raise UsageError(f"There is no window {reply.window}.")
 
-        prompt = briefing.for_host(self._request, self._history, self._run, windows)
+        prompt = briefing.of_notes(self._relevance.notes([self._request]))
+        prompt += briefing.for_host(self._request, self._history, self._run, windows)
         picture = self._run.desktop.picture(None)
         marks = [Control(str(n), "Window", w.title, None, (), w.box) for n, w in enumerate(windows, 1)]
         pictures = briefing.pictures_for_host(picture, marks, self._settings) if self._sees("host") and windows else {}
@@ -109,7 +116,7 @@ class Planner:
         return self._settings.vision
 
     def _app(self, subtask: str) -> None:
-        stops, everything = 0, False
+        stops, everything, self._plan = 0, False, []
         while stops < _MOST_STOPS:
             reply = self._ask_app(subtask, everything)
             if reply is None or reply.status == "APP_SELECTION":
@@ -169,13 +176,20 @@ class Planner:
         seen = briefing.of_stop(stop) if stop else {}
         self._screen = hash(tuple((c.type, c.name, c.value, c.states, c.box) for c in look.controls))
         settings = self._settings.model_copy(update={"control_list": None}) if everything else self._settings
-        prompt = briefing.for_app(self._request, subtask, self._history, run, look, seen, settings, everything)
-        picture, last = run.desktop.picture(run.window), self._loop.last_step
-        pictures = briefing.pictures_for_app(picture, look.visible, last, settings) if self._sees("app") else {}
+        work = [subtask, *self._plan]
+        usable = [c for c in look.controls if c.type not in PASSIVE and is_listed(c, settings)]
+        wanted = {c.id for c in (usable if everything else self._relevance.controls(usable, work))}
+        shown = [c for c in look.controls if c.id in wanted or c.type in PASSIVE]
+        prompt = briefing.of_notes(self._relevance.notes([subtask, self._request]))
+        prompt += briefing.for_app(self._request, subtask, self._history, run, look, seen, shown, everything)
+        picture, marked = run.desktop.picture(run.window), [c for c in shown if "offscreen" not in c.states]
+        pictures = (
+            briefing.pictures_for_app(picture, marked, self._loop.last_step, settings) if self._sees("app") else {}
+        )
         reply, thought = self._ask("app", AppReply, prompt, pictures, check)
-        plan = [step.discreet(secret=True).instruction for step in self._steps(reply.steps)]
+        self._plan = plan = [step.discreet(secret=True).instruction for step in self._steps(reply.steps)]
         application = look.window.application if look.window else ""
-        self._emit(replace(thought, picture=picture, controls=look.visible, plan=plan, application=application))
+        self._emit(replace(thought, picture=picture, controls=marked, plan=plan, application=application))
         return reply
 
     def _ask(
@@ -202,10 +216,8 @@ class Planner:
     def _steps(self, planned: list[PlannedStep]) -> list[Step]:
         """A model's steps are read and checked as a person's are."""
         first = len(self._loop.history) + 1
-        steps = [
-            load_step(step.model_dump(exclude_defaults=True), number) for number, step in enumerate(planned, first)
-        ]
-        check_steps(steps, self._run.inputs | self._run.values, self._run.desktop, has_window=True)
+        steps = [load_step(step.as_in_a_plan(), number) for number, step in enumerate(planned, first)]
+        check_steps(steps, self._run, has_window=True)
         return steps
 
     def _follow(self, steps: list[Step]) -> Result:

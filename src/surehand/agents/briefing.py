@@ -7,10 +7,11 @@ from collections.abc import Mapping, Sequence
 from PIL import Image
 
 from surehand.actions.move import Run
+from surehand.agents.relevance import Note
 from surehand.events import Result, StepEnded
 from surehand.screen import Control, Layer, Look, Picture, Window
 from surehand.settings import Settings
-from surehand.trace.marks import PASSIVE, annotated, image_of, is_listed, outlined, side_by_side
+from surehand.trace.marks import annotated, image_of, outlined, side_by_side
 
 Pictures = dict[str, Image.Image]
 """Each by what it shows."""
@@ -65,6 +66,10 @@ def _so_far(request: str, history: Sequence[str], run: Run) -> list[str]:
     return parts
 
 
+def of_notes(notes: Sequence[Note]) -> str:
+    return "".join(f"A how-to note of the person's, which may or may not apply:\n{note.text}\n\n" for note in notes)
+
+
 def of_step(ended: StepEnded) -> str:
     step = ended.step
     parts = [f"  {step.number}. {quoted(step.instruction, 300)}"]
@@ -104,12 +109,14 @@ def _line(control: Control) -> str:
     return f"{label} {control.type} {quoted(control.name, 300)}{value}" + f" ({', '.join(said)})" * bool(said)
 
 
-def _listing(look: Look, settings: Settings, everything: bool) -> list[str]:
+def _listing(look: Look, offered: Sequence[Control], everything: bool) -> list[str]:
     """A line for each control, and one for each row of a table."""
     shown = [c for c in look.controls if not (c.type == "DataItem" and c.value == "" and "focused" not in c.states)]
-    wanted = [c for c in shown if everything or c.type in PASSIVE or is_listed(c, settings)]
+    wanted = set(shown) & set(offered)
     most = _MOST_CONTROLS * (4 if everything else 1)
-    kept = {control.id for control in sorted(wanted, key=lambda c: ("offscreen" in c.states, -c.layer))[:most]}
+    kept = {
+        control.id for control in sorted(wanted, key=lambda c: ("offscreen" in c.states, -c.layer, int(c.label)))[:most]
+    }
     lines: list[str] = []
     row = ""
     window = look.window.id if look.window else 0
@@ -135,18 +142,21 @@ def for_app(
     run: Run,
     look: Look,
     stop: Mapping[str, object],
-    settings: Settings,
+    offered: Sequence[Control],
     everything: bool,
 ) -> str:
     title = f"The {'dialog' if look.window and look.window.dialog else 'window'} and its controls:"
     below = ["(more is scrolled out of view)"] * look.more
     parts = [*_so_far(request, history, run), f"Your subtask:\n{subtask}"]
+    if actions := [f"- {action}" for action in run.actions.values() if action.serves(look.window)]:
+        how = "Actions for this window. Write `Call NAME` or `Call NAME as result`, with `arguments`:"
+        parts.append("\n".join([how, *actions]))
     if stop:
         parts.append(_screen("The last plan stopped:", [f"{key}: {quoted(value)}" for key, value in stop.items()]))
     parts.append(
         _screen(
             title,
-            [f"Title: {quoted(look.window and look.window.title)}", *_listing(look, settings, everything), *below],
+            [f"Title: {quoted(look.window and look.window.title)}", *_listing(look, offered, everything), *below],
         )
     )
     return "\n\n".join(parts)

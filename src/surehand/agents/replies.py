@@ -1,9 +1,11 @@
 """What the two agents answer."""
 
-from typing import Literal, Self
+import json
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
 
+from surehand.errors import UsageError
 from surehand.plan import Checks
 
 
@@ -27,12 +29,20 @@ class HostReply(BaseModel):
 class PlannedStep(BaseModel, extra="forbid"):
     instruction: str
     text: str | None = Field(default=None, description="Only for Type: text with line breaks or quotes")
+    arguments: str | None = Field(default=None, description="Only for Call: a JSON object")
     expected: str | None = None
     check: Checks = Field(default=(), description="All must hold")
     timeout: float | None = Field(default=None, gt=0, le=600)
     optional: bool = False
     repeat: bool = False
     irreversible: bool = False
+
+    def as_in_a_plan(self) -> dict[str, Any]:
+        """Not every provider takes a schema with an open object, so the arguments come as text."""
+        try:
+            return self.model_dump(exclude_defaults=True) | {"arguments": json.loads(self.arguments or "{}")}
+        except ValueError:
+            raise UsageError(f"The arguments of “{self.instruction}” are not JSON.") from None
 
 
 class AppReply(BaseModel):

@@ -3,23 +3,25 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from surehand.actions.move import Run
 from surehand.actions.windows import program_for
-from surehand.desktop import Desktop
+from surehand.custom import action_called
 from surehand.errors import UsageError
 from surehand.keys import check_typable, parse_keys
 from surehand.plan import Plan, Step
 from surehand.quoting import names_in, words
 from surehand.screen import Value
 
-_WITHOUT_WINDOW = ("expect", "wait", "ask", "close")
+_WITHOUT_WINDOW = ("expect", "wait", "ask", "close", "call")
 
 
 def _names_used(step: Step) -> set[str]:
-    return set(names_in(" ".join(filter(None, (step.target, step.text, step.expected, *map(str, step.check))))))
+    parts = (step.target, step.text, step.expected, *map(str, (step.arguments, *step.check)))
+    return set(names_in(" ".join(filter(None, parts))))
 
 
 def _name_given(step: Step) -> str | None:
-    return step.text if step.action == "read" else step.target if step.action == "ask" else None
+    return step.text if step.action in ("read", "call") else step.target if step.action == "ask" else None
 
 
 def steps_and_inputs(plan: Plan, given: Mapping[str, str], first: int) -> tuple[Sequence[Step], dict[str, Value]]:
@@ -44,14 +46,16 @@ def steps_and_inputs(plan: Plan, given: Mapping[str, str], first: int) -> tuple[
     return plan.steps[first - 1 :], inputs
 
 
-def check_steps(steps: Sequence[Step], inputs: Mapping[str, Value], desktop: Desktop, has_window: bool) -> None:
+def check_steps(steps: Sequence[Step], run: Run, has_window: bool) -> None:
     """Refuse an application that is not installed, a key that does not exist, or input with no window to take it."""
     unread = {_name_given(step) for step in steps}
     touched = False
     for step in steps:
         try:
+            if step.action == "call":
+                action_called(step.target or "", run.actions)
             if not _names_used(step) & unread:
-                _check(step.filled(inputs), desktop, touched)
+                _check(step.filled(run.inputs | run.values), run, touched)
         except UsageError as problem:
             raise type(problem)(f"Step {step.number}, “{step.instruction}”: {problem}") from None
         has_window = has_window or step.action in ("open", "switch")
@@ -63,15 +67,17 @@ def check_steps(steps: Sequence[Step], inputs: Mapping[str, Value], desktop: Des
         touched = touched or step.action not in ("open", "switch", "expect", "read")
 
 
-def _check(step: Step, desktop: Desktop, touched: bool) -> None:
+def _check(step: Step, run: Run, touched: bool) -> None:
     if step.action == "press":
         parse_keys(step.text or "")
     elif step.action == "type":
         check_typable(step.text or "")
+    elif step.action == "call":
+        action_called(step.target or "", run.actions).arguments(step.arguments)
     elif step.action == "open":
         first = words(step.target or "")[0]
         if not first.strip() or "\0" in (step.target or ""):
             raise UsageError("Open takes the name of an application or a file, with no null character in it.")
         # An earlier step may be about to save this file.
         if not (touched and re.search(r"[/\\]|\.\w{1,5}$", first)):
-            program_for(step.target or "", desktop)
+            program_for(step.target or "", run.desktop)

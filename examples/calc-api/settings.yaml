@@ -1,0 +1,3 @@
+actions: [examples/calc-api/actions.py]
+launch_arguments:
+  libreoffice: ["--accept=pipe,name=surehand;urp;"]
