@@ -1,13 +1,15 @@
-"""Custom actions, how-to notes and the filter on controls."""
+"""Custom actions, how-to notes, the filter on controls, editing the plan, and the evaluation."""
 
+import json
 import zipfile
 
 import pytest
 import yaml
 from conftest import EXAMPLES, outcome
-from test_agents import OPEN, note, planned, says  # noqa: F401
+from test_agents import OPEN, SAVE, note, planned, says  # noqa: F401
 
 import surehand
+from surehand.person import Nobody
 
 DONE = says("FINISH")
 ACTIONS = '''
@@ -104,3 +106,46 @@ def test_the_filter_keeps_the_controls_that_bear_on_the_subtask(kind, subtask):
     menus = [[name for name in ("Search", "Help") if f'MenuItem \\"{name}' in prompt] for prompt in prompts[1:3]]
     assert menus == [["Search"], ["Search", "Help"]]
     assert "left out" in prompts[1]
+
+
+class Reviewer(Nobody):
+    def __init__(self, *answers):
+        super().__init__()
+        self.answers, self.asked = list(answers), []
+
+    def answer(self, question):
+        self.asked.append(question)
+        return self.answers.pop(0)
+
+
+PLANNED = OPEN | {"plan": ["Write the note", "Print it"]}
+AGAIN = says("CONTINUE", window=1, subtask="Print it")
+
+
+def test_the_plan_that_the_person_edited_is_the_one_that_is_followed(note, monkeypatch):  # noqa: F811
+    monkeypatch.setenv("VISUAL", "sed -i 's/Print it/2. Save it/'")
+    replies = [PLANNED, says("FINISH", 'Type "a"'), DONE, AGAIN, says("FINISH", SAVE), DONE]
+    result, prompts = planned("Note a", replies, edit_plan=True, person=Reviewer("e"), vision=False)
+    assert (result.finished, note.read_text()) == (True, "a")
+    assert "plan goes on with" in prompts[3]
+    assert "Your subtask:\\nSave it" in prompts[4]
+
+
+@pytest.mark.usefixtures("note")
+def test_a_person_says_what_to_change_and_sees_the_plan_again_after_a_stop():
+    person = Reviewer("Do not print", "", None)
+    replies = [PLANNED, OPEN, says("APP_SELECTION"), AGAIN]
+    result, prompts = planned("Note a", replies, edit_plan=True, person=person, vision=False)
+    assert ["Print it" in question for question in person.asked] == [True, False, True]
+    assert "Do not print" in prompts[1]
+    assert result.needs_confirmation == "A person must accept the plan."
+
+
+@pytest.mark.usefixtures("note")
+@pytest.mark.parametrize("verdict", ["yes", "no"])
+def test_the_evaluation_sees_a_fresh_look_and_can_take_finished_away(verdict):
+    replies = [OPEN, says("FINISH", 'Type "draft"'), DONE, {"reason": "Seen", "complete": verdict}]
+    result, prompts = planned("Note it", replies, evaluate=True)
+    assert result.finished == (verdict == "yes")
+    assert '= \\"draft\\"' in prompts[3]
+    assert json.loads((result.logs / "evaluation.log").read_text())["complete"] == verdict

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from surehand.plan import Step
 from surehand.screen import Control, Look, Picture, Value
 
+Role = Literal["host", "app", "evaluation"]
 Outcome = Literal["done", "skipped", "unconfirmed", "stopped"]
 
 
@@ -64,7 +65,7 @@ class StepEnded:
 class Asked:
     """What a model is about to be sent."""
 
-    agent: Literal["host", "app"]
+    agent: Role
     prompt: str
     pictures: Sequence[str]
     """The kind of each."""
@@ -90,6 +91,12 @@ class Thought:
 
 
 @dataclass(frozen=True)
+class Judged:
+    complete: str
+    reason: str
+
+
+@dataclass(frozen=True)
 class SubtaskEnded:
     picture: Picture | None
 
@@ -107,5 +114,5 @@ class Ended:
     picture: Picture | None
 
 
-Event = Planned | StepEnded | Asked | Thought | SubtaskEnded | Fetching | Ended
+Event = Planned | StepEnded | Asked | Thought | Judged | SubtaskEnded | Fetching | Ended
 Listener = Callable[[Event], None]

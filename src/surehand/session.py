@@ -129,7 +129,7 @@ class Session:
                 return self.run_plan(plan, inputs, window=window, from_step=from_step, yes=yes, task=task)
             except NotInstalled as problem:
                 raise UsageError(f"{problem} {NEEDS_A_MODEL}") from None
-        from surehand.agents import Planner, Relevance, build_model
+        from surehand.agents import Relevance, Work, build_model, carry_out
 
         if from_step != 1 or not request.strip():
             raise UsageError(
@@ -141,7 +141,7 @@ class Session:
             run = self._new_run(window, self._read | {name: str(value) for name, value in (inputs or {}).items()})
 
             def plan_it(loop: Loop, emit: Listener) -> Result:
-                return Planner(self._settings, request, loop, emit, self._memory, relevance).carry_out()
+                return carry_out(Work(self._settings, request, loop, emit, self._memory, relevance))
 
             result = self._carry_out(run, request, task, yes, plan_it)
             self._read |= result.values

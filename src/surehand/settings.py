@@ -30,6 +30,8 @@ class Settings(BaseSettings):
     action_sequence: bool = True
     max_steps: Annotated[int, Field(ge=1)] | None = None
 
+    edit_plan: bool = False
+    evaluate: bool = False
     actions: tuple[Path, ...] = ()
     help_folder: Path | None = None
 

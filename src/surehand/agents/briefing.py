@@ -160,3 +160,11 @@ def for_app(
         )
     )
     return "\n\n".join(parts)
+
+
+def for_evaluation(request: str, history: Sequence[str], run: Run, looks: Sequence[Look], comment: str | None) -> str:
+    parts = [*_so_far(request, history, run), _screen("The agent's last word:", [quoted(comment or "")])]
+    for look in looks:
+        title = f"Title: {quoted(look.window and look.window.title)}"
+        parts.append(_screen("A window now:", [title, *_listing(look, look.controls[:_MOST_CONTROLS], True)]))
+    return "\n\n".join(parts)

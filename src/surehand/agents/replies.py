@@ -57,3 +57,8 @@ class AppReply(BaseModel):
         if self.status != "FINISH" and bool(self.steps) != (self.status in ("CONTINUE", "PENDING")):
             raise ValueError("CONTINUE and PENDING need steps, and SCREENSHOT and APP_SELECTION take none")
         return self
+
+
+class Evaluation(BaseModel):
+    reason: str = Field(description="What shows it, in a sentence or two")
+    complete: Literal["yes", "no", "unsure"]

@@ -14,7 +14,7 @@ from typing import Any
 from PIL import Image
 
 from surehand.errors import UsageError
-from surehand.events import Asked, Ended, Event, Planned, StepEnded, SubtaskEnded, Thought
+from surehand.events import Asked, Ended, Event, Judged, Planned, StepEnded, SubtaskEnded, Thought
 from surehand.screen import Box, Control, Picture
 from surehand.settings import Settings
 from surehand.trace.marks import annotated, image_of, outlined, side_by_side
@@ -100,6 +100,8 @@ class Trace:
                 return self._thought(event)
             case StepEnded():
                 return self._step(event)
+            case Judged():
+                self._append("evaluation.log", {"round": self._round} | vars(event))
             case SubtaskEnded():
                 self._end_subtask(event.picture)
             case Ended():

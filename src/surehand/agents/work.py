@@ -1,0 +1,93 @@
+"""What the agents share while they work on one request."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from surehand.actions.move import Run
+from surehand.agents import briefing
+from surehand.agents.model import ask
+from surehand.agents.relevance import Relevance
+from surehand.agents.replies import PlannedStep
+from surehand.events import Asked, Listener, Result, Role
+from surehand.files import load_step
+from surehand.loop import Loop
+from surehand.loop.preflight import check_steps
+from surehand.plan import Step
+from surehand.settings import Settings
+
+Reply = TypeVar("Reply")
+
+
+class Over(Exception):
+    """The run cannot go on, whatever a planner might say."""
+
+    def __init__(self, result: Result) -> None:
+        self.result = result
+
+
+@dataclass
+class Work:
+    settings: Settings
+    request: str
+    loop: Loop
+    emit: Listener
+    history: list[str]
+    """It begins with the session's earlier requests, and gets this one's."""
+    relevance: Relevance
+    calls: int = 0
+    open_stop: Result | None = None
+    """The last stop, until a later plan has been verified. No agent can call a run finished over it."""
+
+    @property
+    def run(self) -> Run:
+        return self.loop.run
+
+    def sees(self, role: Role) -> bool:
+        return self.settings.vision
+
+    def ask(
+        self,
+        role: Role,
+        reply_type: type[Reply],
+        prompt: str,
+        pictures: briefing.Pictures,
+        check: Callable[[Reply], None],
+    ) -> tuple[Reply, float]:
+        """The reply, and the seconds that it took."""
+        if role != "evaluation" and self.calls >= self.settings.max_planner_calls:
+            raise Over(
+                self.unfinished(f"The request is not done after {self.calls} planner calls (max_planner_calls).")
+            )
+        began = time.monotonic()
+        prompt += f"\n\nThe pictures, in order: {'; '.join(pictures)}." * bool(pictures)
+        self.emit(Asked(role, prompt, list(pictures)))
+        images = list(map(briefing.png, pictures.values()))
+        reply, calls = ask(self.settings, role, reply_type, prompt, images, check, lambda: self.run.person.cancelled)
+        self.calls += calls
+        return reply, time.monotonic() - began
+
+    def steps(self, planned: list[PlannedStep]) -> list[Step]:
+        """A model's steps are read and checked as a person's are."""
+        first = len(self.loop.history) + 1
+        steps = [load_step(step.as_in_a_plan(), number) for number, step in enumerate(planned, first)]
+        check_steps(steps, self.run, has_window=True)
+        return steps
+
+    def follow(self, steps: list[Step]) -> Result:
+        before, most = len(self.loop.history), self.settings.max_steps
+        if most and before + len(steps) > most:
+            raise Over(self.unfinished(f"The request needs more than {most} steps (max_steps)."))
+        result = self.loop.follow(steps)
+        self.history += map(briefing.of_step, self.loop.history[before:])
+        if result.needs_confirmation or self.run.person.cancelled:
+            raise Over(result)
+        self.open_stop = None if result.finished else result
+        return result
+
+    def unfinished(self, reason: str) -> Result:
+        stop = self.open_stop
+        saw = dict(stop.saw or {}) if stop else {}
+        saw["reason"] = f"{reason} Its last stop: {saw['reason']}" if saw else reason
+        return replace(self.loop.result(saw=saw), stopped_at=stop.stopped_at if stop else None)
