@@ -118,7 +118,7 @@ def test_max_steps_refuses_a_plan_before_it_begins(tmp_path):
 def test_an_agent_that_goes_in_circles_is_told_and_then_relieved():
     again = says("CONTINUE", "Read the document as text")
     result, prompts = planned("Note", [OPEN, again, again, again, says("FAIL")], vision=False)
-    assert ["Find another way" in prompt for prompt in prompts] == [False, False, False, True, True]
+    assert ["this very screen before" in prompt for prompt in prompts] == [False, False, False, True, True]
     assert "same steps kept coming" in prompts[4]
     assert not result.finished
 

@@ -116,3 +116,10 @@ def test_gtk_4_menus_drop_downs_and_buttons(desktop, tmp_path):
     )
     assert result.finished, result
     assert (tmp_path / "a.txt").read_bytes() == b"a\r\n"
+
+
+def test_a_folder_in_a_title_is_not_taken_for_a_dialog(desktop, tmp_path):
+    (tmp_path / "replace").mkdir()
+    step = {"instruction": "Choose Search > Find and Replace", "check": {"window": "Replace"}}
+    result = desktop.run_plan([f"Open mousepad {tmp_path}/replace/a.txt", step])
+    assert (result.finished, result.skipped, desktop.look().window.dialog) == (True, [], True)

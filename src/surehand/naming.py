@@ -279,10 +279,15 @@ def windows_named(description: str, windows: Sequence[Window], aliases: Sequence
     tests: tuple[Callable[[Window], bool], ...] = (
         lambda window: normal(window.title) in map(normal, names) and window.title != window.application.lower(),
         lambda window: _application(window.application) in applications and not re.fullmatch(QUOTE, bare),
-        lambda window: any(has_words(window.title, name) for name in names),
+        lambda window: any(has_words(_without_folders(window.title, name), name) for name in names),
         lambda window: _application(window.application) in applications,
     )
     return next((found for test in tests if (found := list(filter(test, windows)))), [])
+
+
+def _without_folders(title: str, name: str) -> str:
+    """An editor on ~/replace/a.txt is no Replace dialog."""
+    return title if re.search(r"[/\\]", name) else re.sub(r"(?<![^\s*(])(?:~|[A-Za-z]:)?[/\\]\S*[/\\]", "", title)
 
 
 def _application(name: str) -> str:

@@ -60,7 +60,7 @@ class AppAgent:
             # FINISH was said before the steps ran. If one was left out or went unseen, the agent looks once more.
             if reply.status == "FINISH" and "skipped" not in outcomes and outcomes[-1:] != ["unconfirmed"]:
                 self._work.history.append(
-                    f"The subtask is done. {quoted(reply.comment) if reply.comment else ''}".strip()
+                    f"The subtask is done. {quoted(self._work.filled(reply.comment)) if reply.comment else ''}".strip()
                 )
                 return True
         self._work.history.append(f"The subtask was left unfinished after {_MOST_STOPS} stops in a row.")
@@ -70,9 +70,9 @@ class AppAgent:
         # The cursor's keys change nothing that a look shows.
         if all(step.action == "press" for step in steps):
             return False
-        self._tried[attempt := repr((self._screen, [(step.instruction, step.text) for step in steps]))] += 1
+        self._tried[attempt := repr((self._screen, [step.model_dump(exclude={"number"}) for step in steps]))] += 1
         if self._tried[attempt] == _MOST_REPEATS:
-            self._work.history.append("  These steps were taken from this very screen before. Find another way.")
+            self._work.history.append("  The same steps were planned from this very screen before.")
         return self._tried[attempt] > _MOST_REPEATS
 
     def _ask(self, subtask: str, everything: bool) -> AppReply | None:

@@ -31,9 +31,9 @@ def pictures_for_app(
     picture: Picture, controls: Sequence[Control], last: StepEnded | None, settings: Settings
 ) -> Pictures:
     images = {}
-    if settings.include_last_screenshot and last and last.before:
+    if settings.include_last_screenshot and last and last.before and last.step.action not in ("open", "switch"):
         before = outlined(last.before, last.control.box) if last.control else image_of(last.before)
-        images["the window before the last step, with that step's control outlined"] = before
+        images["the window before the last step, with any control that it used outlined"] = before
     clean, marked = image_of(picture), annotated(picture, controls, settings)
     if settings.concat_screenshot:
         return images | {"the window now, and beside it the same with labels": side_by_side(clean, marked)}

@@ -32,7 +32,7 @@ class HostAgent:
                 if work.open_stop:
                     return work.unfinished("The planner called it finished, but its last step was never verified.")
                 if (result := work.loop.conclude()).finished:
-                    result = replace(result, comment=reply.comment or None)
+                    result = replace(result, comment=work.filled(reply.comment) or None)
                     return evaluated(work, result) if work.settings.evaluate else result
                 work.open_stop = result
                 work.history.append(f"Not finished: {quoted((result.saw or {})['reason'])}")

@@ -14,7 +14,8 @@ from surehand.events import Asked, Listener, Result, Role
 from surehand.files import load_step
 from surehand.loop import Loop
 from surehand.loop.preflight import check_steps
-from surehand.plan import Step
+from surehand.plan import Step, as_text
+from surehand.quoting import fill
 from surehand.settings import Settings
 
 Reply = TypeVar("Reply")
@@ -43,6 +44,10 @@ class Work:
     @property
     def run(self) -> Run:
         return self.loop.run
+
+    def filled(self, comment: str) -> str:
+        """With what was read put in. Inputs are left as they are, since they may be secrets."""
+        return fill(comment, {name: as_text(value) for name, value in self.run.values.items()})
 
     def sees(self, role: Role) -> bool:
         return self.settings.vision
