@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from surehand.actions.move import Run, fingerprints, settled_look
+from surehand.actions.objects import with_object
 from surehand.actions.windows import find_window
 from surehand.decider import Decider
 from surehand.decider.embedded import EmbeddedDecider
@@ -96,6 +97,7 @@ class Session:
         steps, known = steps_and_inputs(loaded, {name: str(v) for name, v in (inputs or {}).items()}, from_step)
         with self._one_at_a_time:
             run = self._new_run(window, known)
+            steps = steps if window else with_object(loaded, steps, self._desktop)
             check_steps(steps, known, self._desktop, run.window is not None)
 
             def follow(loop: Loop, emit: Listener) -> Result:
@@ -115,7 +117,7 @@ class Session:
         task: str | None = None,
     ) -> Result:
         """Carry out a request: planned by the model if one is set, and otherwise read as a list of steps."""
-        if not self._settings.model:
+        if not self._settings.has_model:
             plan = Plan(steps=tuple(read_request(request)))
             try:
                 return self.run_plan(plan, inputs, window=window, from_step=from_step, yes=yes, task=task)

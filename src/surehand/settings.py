@@ -1,14 +1,29 @@
 """What a user can set. Each setting is also an environment variable: `model` is SUREHAND_MODEL."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, BaseModel, Field, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 Threshold = Annotated[float, Field(gt=0.5, le=1)]
 Colour = Annotated[str, Field(pattern=r"^#[0-9A-Fa-f]{6}$")]
 Seconds = Annotated[float, Field(gt=0, le=86_400)]
+
+
+def _sendable(key: SecretStr) -> SecretStr:
+    if not re.fullmatch(r"[!-~]+", key.get_secret_value()):  # The HTTP client's own complaint would quote it.
+        raise ValueError("a key is ASCII, with no spaces")
+    return key
+
+
+class AgentModel(BaseModel, frozen=True, extra="forbid", hide_input_in_errors=True):
+    model: str
+    base_url: str | None = None
+    api_key: Annotated[SecretStr, AfterValidator(_sendable)] | None = None
+    api_version: str | None = None
+    vision: bool = True
 
 
 class Settings(BaseSettings):
@@ -24,6 +39,7 @@ class Settings(BaseSettings):
 
     model: str | None = None
     base_url: str | None = None
+    agents: dict[Literal["host", "app", "backup"], AgentModel] = Field(default_factory=dict)
     vision: bool = True
     model_timeout: Seconds = 120
     max_planner_calls: Annotated[int, Field(ge=1)] = 30
@@ -39,3 +55,7 @@ class Settings(BaseSettings):
     logs: Path | None = Path("logs")
     screen_size: Annotated[str, Field(pattern=r"^[1-9]\d{2,3}x[1-9]\d{2,3}$")] = "1600x1000"
     launch_arguments: dict[str, list[str]] = Field(default_factory=dict)
+
+    @property
+    def has_model(self) -> bool:
+        return bool(self.model or self.agents)

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
@@ -10,13 +9,12 @@ from typing import TypeVar
 
 import pydantic_ai
 from pydantic_ai import Agent, BinaryContent, ModelRetry
-from pydantic_ai.exceptions import AgentRunError, ModelAPIError, ModelHTTPError, UserError
-from pydantic_ai.models import Model, infer_model
-from pydantic_ai.models.openai import OpenAIChatModel
-from pydantic_ai.providers.openai import OpenAIProvider
+from pydantic_ai.exceptions import AgentRunError, ModelAPIError, ModelHTTPError
+from pydantic_ai.models import Model
 
+from surehand.agents.providers import model_of
 from surehand.errors import Cancelled, SurehandError, UsageError
-from surehand.settings import Settings
+from surehand.settings import AgentModel, Settings
 
 Reply = TypeVar("Reply")
 RETRIES = 2
@@ -24,26 +22,37 @@ RETRIES = 2
 pydantic_ai.BANNER_ENABLED = False
 
 
-def build_model(settings: Settings) -> Model:
-    provider, _, name = (settings.model or "").partition(":")
-    if not name:
-        raise UsageError(f'The model "{settings.model}" is not of the form PROVIDER:MODEL, such as openai:gpt-5.')
-    try:
-        # Servers that copy OpenAI's interface have its chat route, and seldom the newer one.
-        if provider in ("openai", "openai-chat") and (
-            address := settings.base_url or os.environ.get("OPENAI_BASE_URL")
-        ):
-            return OpenAIChatModel(name, provider=OpenAIProvider(base_url=address))
-        if settings.base_url:
+def _chosen(settings: Settings, role: str) -> AgentModel:
+    """The agent's own model, else the common one, else another agent's."""
+    if own := next((agent for name, agent in settings.agents.items() if name == role), None):
+        return own
+    if settings.model or not settings.agents:
+        provider, _, name = (settings.model or "").partition(":")
+        if name and settings.base_url and provider not in ("openai", "openai-chat"):
             raise UsageError(f"base_url is for a server with OpenAI's interface. Name the model openai:{name}.")
-        return infer_model(f"{provider}:{name}")
-    except UserError as problem:
-        advice = re.split(r" or pass it|\n", str(problem))[0]  # The rest is for those who call pydantic-ai themselves.
-        raise UsageError(f"The model {settings.model} cannot be used. {advice}") from None
-    except ImportError:
-        raise UsageError(
-            f'The provider "{provider}" needs its library. Install it: uv pip install "pydantic-ai-slim[{provider}]"'
-        ) from None
+        return AgentModel(model=settings.model or "", base_url=settings.base_url)
+    return settings.agents.get("host") or settings.agents.get("app") or settings.agents["backup"]
+
+
+def sees(settings: Settings, role: str) -> bool:
+    """Whether this agent is sent pictures."""
+    return settings.vision and _chosen(settings, role).vision
+
+
+def build_model(settings: Settings) -> Model:
+    """The host agent's model. Raises UsageError if any agent's model cannot be used."""
+    chosen = dict.fromkeys([_chosen(settings, "host"), _chosen(settings, "app"), *settings.agents.values()])
+    host, *_ = map(model_of, chosen)
+    return host
+
+
+def _without_keys(text: object, agent: AgentModel) -> str:
+    """Servers quote the key that they refuse."""
+    keys = [value for name, value in os.environ.items() if name.endswith("_API_KEY") and len(value) > 3]
+    shown = str(text)
+    for key in [agent.api_key.get_secret_value(), *keys] if agent.api_key else keys:
+        shown = shown.replace(key, "•••")
+    return " ".join(shown.split())[:300]
 
 
 def ask(
@@ -64,10 +73,10 @@ def ask(
             raise ModelRetry(str(problem)) from None
         return reply
 
-    async def converse() -> tuple[Reply, int]:
+    async def converse(chosen: AgentModel) -> tuple[Reply, int]:
         instructions = files("surehand.agents").joinpath(f"prompts/{role}.md").read_text(encoding="utf-8")
         agent = Agent(
-            build_model(settings),
+            model_of(chosen),
             output_type=reply_type,
             instructions=instructions,
             retries=RETRIES,
@@ -75,27 +84,31 @@ def ask(
         )
         agent.output_validator(validate)
         async with agent:
-            content = [prompt, *(BinaryContent(each, media_type="image/png") for each in pictures)]
-            call = asyncio.create_task(agent.run(content if pictures else prompt))  # type: ignore[arg-type]
+            shown = [BinaryContent(each, media_type="image/png") for each in pictures if chosen.vision]
+            call = asyncio.create_task(agent.run([prompt, *shown] if shown else prompt))
             while not (await asyncio.wait([call], timeout=0.1))[0]:
                 if cancelled():
                     raise Cancelled
         return call.result().output, call.result().usage.requests
 
-    try:
-        with ThreadPoolExecutor(1, "surehand-model") as thread:  # The caller's thread may have an event loop running.
-            return thread.submit(asyncio.run, converse()).result()
-    except ModelHTTPError as problem:
-        raise SurehandError(
-            f"The model {settings.model} answered with HTTP {problem.status_code}: {str(problem.body)[:300]}. "
+    first = _chosen(settings, role)
+    failures: list[str] = []
+    for chosen in dict.fromkeys([first, settings.agents.get("backup", first)]):
+        try:
+            with ThreadPoolExecutor(1, "surehand-model") as thread:  # The caller's thread may have an event loop.
+                reply, calls = thread.submit(asyncio.run, converse(chosen)).result()
+            return reply, calls + len(failures)
+        except AgentRunError as problem:
+            failures.append(f"The {'backup ' * len(failures)}model {chosen.model} {_failure(problem, chosen)}")
+    raise SurehandError(" ".join(failures))
+
+
+def _failure(problem: AgentRunError, agent: AgentModel) -> str:
+    if isinstance(problem, ModelHTTPError):
+        return (
+            f"answered with HTTP {problem.status_code}: {_without_keys(problem.body, agent)}. "
             "Check its name, key and quota; for a model that takes no pictures, set `vision: false`."
-        ) from None
-    except ModelAPIError as problem:
-        raise SurehandError(
-            f"The model {settings.model} could not be reached ({problem.message}). Check its address and the network."
-        ) from None
-    except AgentRunError as problem:
-        cause = " ".join(str(problem.__cause__ or problem).split())[:300]
-        raise SurehandError(
-            f"The model {settings.model} gave no usable answer ({cause}). Try a stronger model."
-        ) from None
+        )
+    if isinstance(problem, ModelAPIError):
+        return f"could not be reached ({_without_keys(problem.message, agent)}). Check its address and the network."
+    return f"gave no usable answer ({_without_keys(problem.__cause__ or problem, agent)}). Try a stronger model."

@@ -1,0 +1,111 @@
+"""What the commands share: settings, a connection, rounds of requests, and how an end is told."""
+
+import json
+import re
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from surehand.cli.terminal import Terminal, console, plain
+from surehand.desktop import open_desktop
+from surehand.errors import UsageError
+from surehand.events import Result
+from surehand.files import load_settings
+from surehand.reader import read_request
+from surehand.session import Session
+from surehand.settings import Settings
+
+
+def settings_from(config: Path | None, **flags: object) -> Settings:
+    def notify(notice: str) -> None:
+        console(errors=True).print(plain("").append("Note: ", "bold yellow") + plain(notice))
+
+    return load_settings(config, {name: value for name, value in flags.items() if value is not None}, notify)
+
+
+def connect(settings: Settings, private: bool, terminal: Terminal) -> Session:
+    return Session(settings, lambda cancelled: open_desktop(settings, private, cancelled), terminal, terminal)
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value), flush=True)
+
+
+def report(work: Callable[[], Result], terminal: Terminal, as_json: bool, resumable: bool) -> int:
+    with terminal.interruptible():
+        result = work()
+    hints = []
+    if result.needs_confirmation and not result.needs_confirmation.startswith("A person must"):
+        hints.append("Add --yes to agree.")
+    saw = result.saw or {}
+    if saw.get("acted"):
+        hints.append("That step's input was sent, so look at the application before you run it again.")
+    elif resumable and result.stopped_at and saw.get("window"):
+        # Only double quotes mean the same in every shell, and only around plain text.
+        title = saw["window"]["title"]
+        title = "TITLE" if re.search(r'["$`%!\\\x00-\x1f]', title) else f'"{title}"'
+        hints.append(f"To go on from there: --from-step {result.stopped_at['number']} --window {title}")
+    terminal.show_result(result, " ".join(hints))
+    if as_json:
+        print_json(result.to_json())
+    return exit_code(result)
+
+
+def exit_code(result: Result) -> int:
+    return 0 if result.finished else 3 if result.needs_confirmation else 1
+
+
+def _follow_ups() -> Iterator[str]:
+    while True:
+        try:
+            request = (
+                console(errors=True).input("\nRequest (N or empty to end): " if sys.stdin.isatty() else "").strip()
+            )
+        except EOFError:
+            return
+        if request.upper() in ("", "N"):
+            return
+        yield request
+
+
+def fail(message: str, code: int, as_json: bool) -> int:
+    console(errors=True).print(plain("").append("Error: ", "bold red") + plain(message))
+    if as_json:
+        print_json({"error": message} | ({"finished": False, "stopped_at": None, "saw": {}} if code == 1 else {}))
+    return code
+
+
+def rounds(
+    settings: Settings,
+    request: str | None,
+    interactive: bool,
+    private: bool,
+    yes: bool,
+    task: str | None,
+    as_json: bool,
+    inputs: Mapping[str, str] | None = None,
+    window: str | None = None,
+    from_step: int = 1,
+) -> int:
+    """Carry out a request and its follow-ups, and give the last one's exit code."""
+    terminal = Terminal(console(as_json))
+    if request is not None and not settings.has_model:
+        read_request(request)  # Refuse it before a desktop starts.
+    with connect(settings, private, terminal) as session:
+
+        def carry_out(text: str, title: str | None, first: int) -> int:
+            def work() -> Result:
+                return session.run(text, inputs, window=title, from_step=first, yes=yes, task=task)
+
+            return report(work, terminal, as_json, resumable=not private and not settings.has_model)
+
+        code = None if request is None else carry_out(request, window, from_step)
+        for more in _follow_ups() if interactive or request is None else ():
+            try:
+                code = carry_out(more, window if code is None else None, 1)
+            except UsageError as problem:
+                code = fail(str(problem), 2, as_json)
+    if code is None:
+        raise UsageError('No request was given. Try: surehand run "Open Calculator"')
+    return code
