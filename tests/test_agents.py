@@ -28,7 +28,14 @@ def model(replies):
         if isinstance(reply, dict):
             message["tool_calls"] = [{"id": f"call{len(prompts)}", "type": "function", "function": call}]
         choice = {"index": 0, "message": message, "finish_reason": "stop"}
-        completion = {"id": "1", "object": "chat.completion", "created": 1, "model": "any", "choices": [choice]}
+        completion = {
+            "id": "1",
+            "object": "chat.completion",
+            "created": 1,
+            "model": request["model"],
+            "choices": [choice],
+        }
+        completion["usage"] = {"prompt_tokens": 1000, "completion_tokens": 100, "total_tokens": 1100}
         return 200, "application/json", json.dumps(completion)
 
     with serving(answer) as address:
@@ -38,7 +45,7 @@ def model(replies):
 def planned(request, replies, **settings):
     with (
         model(replies) as (address, prompts),
-        surehand.connect(private=True, model="openai:any", base_url=address, **settings) as desktop,
+        surehand.connect(private=True, base_url=address, **{"model": "openai:any"} | settings) as desktop,
     ):
         return desktop.run(request), prompts
 
@@ -121,6 +128,29 @@ def test_a_planner_cannot_get_past_the_safeguard(note):
     result, prompts = planned("Tidy", [OPEN, says("FINISH", 'Type "draft"', "Close the window", "Click Don't Save")])
     assert "discard" in result.needs_confirmation
     assert len(prompts) == 2
+
+
+@pytest.mark.parametrize(
+    ("last", "calls"), [(SAVE, 2), ({"instruction": "Click Absent", "optional": True, "timeout": 1}, 4)]
+)
+def test_a_last_subtask_that_is_verified_ends_the_request_with_no_further_call(note, last, calls):
+    steps = says("FINISH", 'Type "a"', "Read the document as t", last, comment="It says {t}")
+    result, prompts = planned("Note", [OPEN | {"ends_request": True}, steps, says("FINISH", comment="It says a")])
+    assert (result.finished, result.comment, len(prompts)) == (True, "It says a", calls)
+
+
+@pytest.mark.parametrize(
+    ("settings", "calls", "cause"),
+    [
+        ({"max_tokens": 3000}, 3, "3,300 tokens"),
+        ({"model": "openai:gpt-4o", "max_cost": 0.005}, 2, "$0.0070"),
+        ({"max_cost": 1}, 1, "price is not known"),
+    ],
+)
+def test_tokens_and_cost_are_reported_and_capped(note, settings, calls, cause):
+    result, prompts = planned("Go on", [OPEN, says("CONTINUE", 'Type "x"')], **settings)
+    assert (len(prompts), result.to_json()["usage"]["input_tokens"]) == (calls, 1000 * calls)
+    assert cause in result.saw["reason"]
 
 
 def test_a_planner_that_never_ends_is_cut_off(note):

@@ -13,6 +13,7 @@ import pytest
 import yaml
 from conftest import command
 from pydantic import BaseModel
+from pydantic_ai.usage import RunUsage
 
 import surehand
 from surehand.agents.model import ask, sees
@@ -98,7 +99,7 @@ class Word(BaseModel):
 
 
 def asked(settings, role):
-    return ask(settings, role, Word, "Say a word", [b"\x89PNG"], lambda reply: None, lambda: False)[0].word
+    return ask(settings, role, Word, "Say a word", [b"\x89PNG"], lambda reply: None, lambda: False, RunUsage()).word
 
 
 BEARER = ("Authorization", f"Bearer {KEY}")
@@ -177,7 +178,7 @@ CONCAT_SCREENSHOT: True
 INCLUDE_LAST_SCREENSHOT: FALSE
 ACTION_SEQUENCE: False
 EVA_SESSION: True
-CONTROL_FILTER_TYPE: ["ICON"]
+CONTROL_FILTER_TYPE: ["ICON", "SEMANTIC"]
 """
 
 
@@ -205,7 +206,8 @@ def test_settings_mean_the_same_however_they_were_saved(saved, names):
     assert (settings.include_last_screenshot, settings.action_sequence) == (False, False)
     assert (settings.agents["host"].model, sees(settings, "app")) == ("ollama:llava:7b", False)
     [notice] = notices
-    assert all(part in notice for part in ("azure_ad", "EVA_SESSION", "CONTROL_FILTER_TYPE"))
+    assert all(part in notice for part in ("azure_ad", "ICON"))
+    assert (settings.evaluate, settings.control_filter) == (True, ("meaning",))
     assert not load_settings(".", {"model": "openai:other"}).agents
 
 
@@ -268,14 +270,14 @@ def test_nothing_is_touched(outcome, arguments, cause):
 
 
 def test_requests_follow_one_another_until_n_with_the_safeguard_on_and_one_notice():
-    write("config_dev.yaml", "MAX_ROUND: 1\nSAFE_GUARD: False\nEVA_SESSION: True")
+    write("config_dev.yaml", "MAX_ROUND: 1\nSAFE_GUARD: False\nRAG_ONLINE_SEARCH: True")
     note = write("note.txt", "")
     requests = f"Type 'one'; {'; '.join(SAVE)}\nOpen touch made\nN\nType 'two'; Press Ctrl+S\n"
     ran = command("--task_name", "demo", "-r", "Open mousepad note.txt", "--private", stdin=requests)
     assert (ran.returncode, note.read_text(), Path("made").exists()) == (3, "one", False)
     assert [folder.name for folder in Path("logs").iterdir()] == ["demo"]
     [notice] = ran.stderr.splitlines()
-    assert all(key in notice for key in ("SAFE_GUARD", "EVA_SESSION"))
+    assert all(key in notice for key in ("SAFE_GUARD", "RAG_ONLINE_SEARCH"))
 
 
 def test_a_folder_goes_on_after_a_stop_and_resumes_with_what_is_left(outcome):
@@ -302,7 +304,7 @@ def test_the_status_that_ufo_left_beside_a_folder_is_kept_to(outcome):
 
 def test_an_open_object_is_used_and_closed_and_python_prints_no_notice(capfd):
     note, other = write("elsewhere/note.txt", ""), write("other.txt", "")
-    with surehand.connect(private=True, config=write("system.yaml", "EVA_SESSION: True")) as desktop:
+    with surehand.connect(private=True, config=write("system.yaml", "SAFE_GUARD: False")) as desktop:
         assert desktop.run_plan(["Open mousepad elsewhere/note.txt", "Open featherpad other.txt"]).finished
         assert desktop.run_plan(write("plan.json", typing("Test For Fun", "note.txt", close=True))).finished
         left = desktop.run_plan([{"instruction": "Expect it is closed", "check": {"window": "note", "absent": True}}])

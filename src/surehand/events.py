@@ -13,6 +13,18 @@ Outcome = Literal["done", "skipped", "unconfirmed", "stopped"]
 
 
 @dataclass(frozen=True)
+class Usage:
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost: float | None = 0.0
+    """In US dollars, at list prices. None if a model's price is not known."""
+
+    def __add__(self, other: "Usage") -> "Usage":
+        cost = None if self.cost is None or other.cost is None else self.cost + other.cost
+        return Usage(self.input_tokens + other.input_tokens, self.output_tokens + other.output_tokens, cost)
+
+
+@dataclass(frozen=True)
 class Result:
     """How a run ended. A step here is its object in a plan file, with its `number`."""
 
@@ -28,11 +40,13 @@ class Result:
     """The planner's last word, such as the answer to a question."""
     planner_calls: int = 0
     logs: Path | None = None
+    usage: Usage | None = None
 
     def to_json(self) -> dict[str, Any]:
         fields = {name: value for name, value in vars(self).items() if value is not None}
         if not self.finished:
             fields = {"finished": False, "stopped_at": None, "saw": {}} | fields
+        fields |= {"usage": vars(self.usage)} if self.usage else {}
         return fields | ({"logs": str(self.logs)} if self.logs else {})
 
 
@@ -88,6 +102,7 @@ class Thought:
     """That of the window that the host agent chose."""
     title: str = ""
     application: str = ""
+    cost: float | None = None
 
 
 @dataclass(frozen=True)

@@ -39,10 +39,12 @@ class Settings(BaseSettings):
 
     model: str | None = None
     base_url: str | None = None
-    agents: dict[Literal["host", "app", "backup"], AgentModel] = Field(default_factory=dict)
+    agents: dict[Literal["host", "app", "evaluation", "backup"], AgentModel] = Field(default_factory=dict)
     vision: bool = True
     model_timeout: Seconds = 120
     max_planner_calls: Annotated[int, Field(ge=1)] = 30
+    max_tokens: Annotated[int, Field(ge=1)] | None = None
+    max_cost: Annotated[float, Field(gt=0)] | None = None
     action_sequence: bool = True
     max_steps: Annotated[int, Field(ge=1)] | None = None
 

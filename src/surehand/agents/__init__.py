@@ -28,4 +28,4 @@ def carry_out(work: Work) -> Result:
     work.history.append(f"All of the above was for the earlier request {quoted(work.request)}, {outcome}.")
     work.history += [f"It read {{{name}}} = {quoted(value, 1000)}" for name, value in result.values.items()]
     work.history += [f"The answer to it was {quoted(result.comment)}"] * bool(result.comment)
-    return replace(result, planner_calls=work.calls)
+    return replace(result, planner_calls=work.calls, usage=work.spent)

@@ -24,6 +24,8 @@ class AppAgent:
         self._work = work
         self._plan: list[str] = []
         """The steps that the app agent planned last."""
+        self.comment = ""
+        """Its last word on the subtask that it finished last."""
         self._tried: Counter[str] = Counter()
         self._screen = 0
         """A hash of what the app agent saw last."""
@@ -59,6 +61,7 @@ class AppAgent:
             outcomes = [ended.outcome for ended in self._work.loop.history[len(self._work.loop.history) - len(steps) :]]
             # FINISH was said before the steps ran. If one was left out or went unseen, the agent looks once more.
             if reply.status == "FINISH" and "skipped" not in outcomes and outcomes[-1:] != ["unconfirmed"]:
+                self.comment = reply.comment
                 self._work.history.append(
                     f"The subtask is done. {quoted(self._work.filled(reply.comment)) if reply.comment else ''}".strip()
                 )
@@ -109,5 +112,6 @@ class AppAgent:
         self._plan = plan = [step.discreet(secret=True).instruction for step in self._work.steps(reply.steps)]
         application = look.window.application if look.window else ""
         thought = Thought("app", reply.observation, reply.thought, reply.status, (), reply.comment, seconds)
+        thought = replace(thought, cost=self._work.last_cost)
         self._work.emit(replace(thought, picture=picture, controls=marked, plan=plan, application=application))
         return reply

@@ -31,18 +31,29 @@ class HostAgent:
             if reply.status == "FINISH":
                 if work.open_stop:
                     return work.unfinished("The planner called it finished, but its last step was never verified.")
-                if (result := work.loop.conclude()).finished:
-                    result = replace(result, comment=work.filled(reply.comment) or None)
-                    return evaluated(work, result) if work.settings.evaluate else result
-                work.open_stop = result
-                work.history.append(f"Not finished: {quoted((result.saw or {})['reason'])}")
+                if result := self._concluded(reply.comment):
+                    return result
             elif self._to_review and not self._is_accepted(reply):
                 continue
             elif self._subtask(reply, windows):
                 self._agreed = self._agreed and self._agreed[1:]
-                continue
+                # With nothing in doubt, there is no need to ask whether the last subtask was the last.
+                doubtful = work.open_stop or any(ended.outcome == "skipped" for ended in work.loop.history)
+                if not reply.ends_request or reply.plan[1:] or self._agreed or doubtful:
+                    continue
+                if result := self._concluded(self._app.comment):
+                    return result
             if work.settings.edit_plan:
                 self._to_review, self._agreed = True, None
+
+    def _concluded(self, comment: str) -> Result | None:
+        work = self._work
+        if (result := work.loop.conclude()).finished:
+            result = replace(result, comment=work.filled(comment) or None)
+            return evaluated(work, result) if work.settings.evaluate else result
+        work.open_stop = result
+        work.history.append(f"Not finished: {quoted((result.saw or {})['reason'])}")
+        return None
 
     def _is_accepted(self, reply: HostReply) -> bool:
         work, proposed = self._work, [reply.subtask or "", *reply.plan[1:]]
@@ -54,7 +65,7 @@ class HostAgent:
             raise Over(work.unfinished("The person emptied the plan."))
         self._to_review, self._agreed = False, said.plan
         if said.plan != proposed:
-            work.request += f"\nThe person changed the plan to this, which overrides the above: {quoted(said.plan)}"
+            work.request += f"\nThe person's own plan, which holds where the two differ: {quoted(said.plan)}"
         return said.plan[0] == proposed[0]
 
     def _subtask(self, reply: HostReply, windows: list[Window]) -> bool:
@@ -99,5 +110,5 @@ class HostAgent:
         if reply.status == "CONTINUE" and reply.window:
             chosen = windows[reply.window - 1]
             thought = replace(thought, label=str(reply.window), title=chosen.title, application=chosen.application)
-        work.emit(thought)
+        work.emit(replace(thought, cost=work.last_cost))
         return reply

@@ -11,6 +11,7 @@ import pydantic_ai
 from pydantic_ai import Agent, BinaryContent, ModelRetry
 from pydantic_ai.exceptions import AgentRunError, ModelAPIError, ModelHTTPError
 from pydantic_ai.models import Model
+from pydantic_ai.usage import RunUsage
 
 from surehand.agents.providers import model_of
 from surehand.errors import Cancelled, SurehandError, UsageError
@@ -31,7 +32,7 @@ def _chosen(settings: Settings, role: str) -> AgentModel:
         if name and settings.base_url and provider not in ("openai", "openai-chat"):
             raise UsageError(f"base_url is for a server with OpenAI's interface. Name the model openai:{name}.")
         return AgentModel(model=settings.model or "", base_url=settings.base_url)
-    return settings.agents.get("host") or settings.agents.get("app") or settings.agents["backup"]
+    return settings.agents.get("host") or settings.agents.get("app") or next(iter(settings.agents.values()))
 
 
 def sees(settings: Settings, role: str) -> bool:
@@ -63,8 +64,9 @@ def ask(
     pictures: Sequence[bytes],
     check: Callable[[Reply], object],
     cancelled: Callable[[], bool],
-) -> tuple[Reply, int]:
-    """The reply, and how many calls it took. One that `check` refuses goes back to the model with the reason."""
+    usage: RunUsage,
+) -> Reply:
+    """A reply that `check` refuses goes back to the model with the reason. Every call is added to `usage`."""
 
     def validate(reply: Reply) -> Reply:
         try:
@@ -73,7 +75,7 @@ def ask(
             raise ModelRetry(str(problem)) from None
         return reply
 
-    async def converse(chosen: AgentModel) -> tuple[Reply, int]:
+    async def converse(chosen: AgentModel) -> Reply:
         instructions = files("surehand.agents").joinpath(f"prompts/{role}.md").read_text(encoding="utf-8")
         agent = Agent(
             model_of(chosen),
@@ -85,25 +87,26 @@ def ask(
         agent.output_validator(validate)
         async with agent:
             shown = [BinaryContent(each, media_type="image/png") for each in pictures if chosen.vision]
-            call = asyncio.create_task(agent.run([prompt, *shown] if shown else prompt))
+            call = asyncio.create_task(agent.run([prompt, *shown] if shown else prompt, usage=usage))
             while not (await asyncio.wait([call], timeout=0.1))[0]:
                 if cancelled():
                     raise Cancelled
-        return call.result().output, call.result().usage.requests
+        return call.result().output
 
     first = _chosen(settings, role)
     failures: list[str] = []
     for chosen in dict.fromkeys([first, settings.agents.get("backup", first)]):
         try:
             with ThreadPoolExecutor(1, "surehand-model") as thread:  # The caller's thread may have an event loop.
-                reply, calls = thread.submit(asyncio.run, converse(chosen)).result()
-            return reply, calls + len(failures)
-        except AgentRunError as problem:
+                return thread.submit(asyncio.run, converse(chosen)).result()
+        # A provider's library may trip over an answer that is JSON of another shape.
+        except (AgentRunError, TypeError, AttributeError, KeyError) as problem:
+            usage.requests += isinstance(problem, ModelAPIError)
             failures.append(f"The {'backup ' * len(failures)}model {chosen.model} {_failure(problem, chosen)}")
     raise SurehandError(" ".join(failures))
 
 
-def _failure(problem: AgentRunError, agent: AgentModel) -> str:
+def _failure(problem: Exception, agent: AgentModel) -> str:
     if isinstance(problem, ModelHTTPError):
         return (
             f"answered with HTTP {problem.status_code}: {_without_keys(problem.body, agent)}. "

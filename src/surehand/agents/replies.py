@@ -17,6 +17,7 @@ class HostReply(BaseModel):
     window: int | None = Field(default=None, description="The number of the open window for the subtask")
     open: str | None = Field(default=None, description="What to open for the subtask, if no window serves")
     subtask: str | None = None
+    ends_request: bool = Field(default=False, description="The request is done once this subtask is verified")
     comment: str = Field(default="", description="For the person")
 
     @model_validator(mode="after")

@@ -2,15 +2,17 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
+
+from pydantic_ai.usage import RunUsage
 
 from surehand.actions.move import Run
 from surehand.agents import briefing
-from surehand.agents.model import ask
+from surehand.agents.model import ask, sees
 from surehand.agents.relevance import Relevance
 from surehand.agents.replies import PlannedStep
-from surehand.events import Asked, Listener, Result, Role
+from surehand.events import Asked, Listener, Result, Role, Usage
 from surehand.files import load_step
 from surehand.loop import Loop
 from surehand.loop.preflight import check_steps
@@ -38,6 +40,8 @@ class Work:
     """It begins with the session's earlier requests, and gets this one's."""
     relevance: Relevance
     calls: int = 0
+    spent: Usage = field(default_factory=Usage)
+    last_cost: float | None = None
     open_stop: Result | None = None
     """The last stop, until a later plan has been verified. No agent can call a run finished over it."""
 
@@ -50,7 +54,7 @@ class Work:
         return fill(comment, {name: as_text(value) for name, value in self.run.values.items()})
 
     def sees(self, role: Role) -> bool:
-        return self.settings.vision
+        return sees(self.settings, role)
 
     def ask(
         self,
@@ -61,17 +65,34 @@ class Work:
         check: Callable[[Reply], None],
     ) -> tuple[Reply, float]:
         """The reply, and the seconds that it took."""
-        if role != "evaluation" and self.calls >= self.settings.max_planner_calls:
-            raise Over(
-                self.unfinished(f"The request is not done after {self.calls} planner calls (max_planner_calls).")
-            )
+        if role != "evaluation" and (limit := self._limit_reached()):
+            raise Over(self.unfinished(limit))
         began = time.monotonic()
         prompt += f"\n\nThe pictures, in order: {'; '.join(pictures)}." * bool(pictures)
         self.emit(Asked(role, prompt, list(pictures)))
         images = list(map(briefing.png, pictures.values()))
-        reply, calls = ask(self.settings, role, reply_type, prompt, images, check, lambda: self.run.person.cancelled)
-        self.calls += calls
+        usage = RunUsage()
+        try:
+            reply = ask(
+                self.settings, role, reply_type, prompt, images, check, lambda: self.run.person.cancelled, usage
+            )
+        finally:
+            self.calls += usage.requests
+            self.last_cost = None if usage.cost is None else float(usage.cost)
+            self.spent += Usage(usage.input_tokens, usage.output_tokens, self.last_cost)
         return reply, time.monotonic() - began
+
+    def _limit_reached(self) -> str | None:
+        settings, spent = self.settings, self.spent
+        if self.calls >= settings.max_planner_calls:
+            return f"The request is not done after {self.calls} planner calls (max_planner_calls)."
+        if settings.max_tokens and (tokens := spent.input_tokens + spent.output_tokens) >= settings.max_tokens:
+            return f"The request is not done after {tokens:,} tokens (max_tokens)."
+        if settings.max_cost and spent.cost is None:
+            return "The model's price is not known, so max_cost cannot be kept to. Set max_tokens in its place."
+        if settings.max_cost and (spent.cost or 0) >= settings.max_cost:
+            return f"The request is not done after ${spent.cost:.4f} (max_cost)."
+        return None
 
     def steps(self, planned: list[PlannedStep]) -> list[Step]:
         """A model's steps are read and checked as a person's are."""

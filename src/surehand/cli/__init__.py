@@ -99,6 +99,7 @@ def _top(
 def run(
     request: Annotated[str | None, typer.Argument(help="What to do. Without it, requests are asked for.")] = None,
     model: ModelName = None,
+    edit_plan: Annotated[bool, typer.Option("--edit-plan", help="Accept or change the plan before it runs.")] = False,
     interactive: Annotated[bool, typer.Option("--interactive", help="Ask for more requests after this one.")] = False,
     inputs: Inputs = None,
     private: Private = False,
@@ -112,7 +113,7 @@ def run(
     as_json: Json = False,
 ) -> int:
     """Carry out a request. With no model, it must be a list of steps."""
-    settings = settings_from(config, model=model, logs=logs, background=background or None)
+    settings = settings_from(config, model=model, logs=logs, background=background or None, edit_plan=edit_plan or None)
     return rounds(settings, request, interactive, private, yes, task, as_json, _inputs(inputs), window, from_step)
 
 

@@ -89,6 +89,7 @@ class Follower:
             skipped=[*before.skipped, *result.skipped],
             unconfirmed=[*before.unconfirmed, *result.unconfirmed],
             comment=result.comment or before.comment,
+            usage=before.usage + result.usage if before.usage and result.usage else before.usage or result.usage,
             planner_calls=before.planner_calls + result.planner_calls,
         )
 

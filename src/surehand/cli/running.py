@@ -96,7 +96,10 @@ def rounds(
 
         def carry_out(text: str, title: str | None, first: int) -> int:
             def work() -> Result:
-                return session.run(text, inputs, window=title, from_step=first, yes=yes, task=task)
+                nonlocal task
+                result = session.run(text, inputs, window=title, from_step=first, yes=yes, task=task)
+                task = result.logs.name if result.logs else task  # The next round goes on in this folder.
+                return result
 
             return report(work, terminal, as_json, resumable=not private and not settings.has_model)
 

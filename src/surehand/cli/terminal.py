@@ -110,6 +110,10 @@ class Terminal(Nobody):
                 say(plain(line))
         for name, value in result.values.items():
             say(plain(f"{name} = {as_text(value)}"))
+        if usage := result.usage:
+            cost = "at an unknown price" if usage.cost is None else f"about ${usage.cost:.4f}"
+            tokens = f"{usage.input_tokens:,} tokens in and {usage.output_tokens:,} out"
+            say(plain(f"{result.planner_calls} planner calls, {tokens}, {cost}", "dim"))
         if result.logs:
             say(plain(f"Pictures and log: {result.logs}"))
 

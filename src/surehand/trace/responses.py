@@ -23,6 +23,8 @@ class Responses:
         self.subtask = 0
         self._host: Thought | None = None
         self._app: Thought | None = None
+        self._charged: Thought | None = None
+        """A call's cost stands in its first line alone."""
 
     def plan_by(self, thought: Thought) -> None:
         if thought.agent == "host":
@@ -72,8 +74,9 @@ class Responses:
             "Status": thought.status if thought else "",
             "Plan": list(thought.plan) if thought else [],
             "Comment": thought.comment if thought else "",
-            "Cost": None if thought else 0,
+            "Cost": thought.cost if thought and thought is not self._charged else 0,
             "time_cost": {"total": round(seconds, 3)},
         }
         self._counts[agent] += 1
+        self._charged = thought
         return line | {key: pictures.get(kind, "") for key, kind in _PICTURES.items()}

@@ -15,16 +15,17 @@ _FILES = [
     *(Path(folder, name) for folder in ("config/ufo", "ufo", ".") for name in ("agents.yaml", "system.yaml")),
 ]
 """A later file's keys replace an earlier one's."""
-_AGENTS = {"HOST_AGENT": "host", "APP_AGENT": "app", "BACKUP_AGENT": "backup"}
-_RENAMED = {"MAX_STEP": "max_steps", "REQUEST_TIMEOUT": "model_timeout"}
+_AGENTS = {"HOST_AGENT": "host", "APP_AGENT": "app", "EVALUATION_AGENT": "evaluation", "BACKUP_AGENT": "backup"}
+_RENAMED = {"MAX_STEP": "max_steps", "REQUEST_TIMEOUT": "model_timeout", "EVA_SESSION": "evaluate"}
+_FILTERS = {"TEXT": "text", "SEMANTIC": "meaning"}
 _UFO_KEY = re.compile(
     r"""^[ \t{"'“]*(?:(?i:(?:HOST|APP|BACKUP|EVALUATION)_AGENT|MAX_STEP|MAX_ROUND|REQUEST_TIMEOUT|SAFE_GUARD"""
-    r"|EVA_SESSION|CONTROL_BACKEND|CONTROL_FILTER_\w+)"
+    r"|EVA_SESSION|CONTROL_BACKEND|CONTROL_FILTER_(?:TYPE|TOP_K|MODEL)\w*)"
     # In lower case these are Surehand's own.
     r"""|CONTROL_LIST|ANNOTATION_COLORS|CONCAT_SCREENSHOT|INCLUDE_LAST_SCREENSHOT|ACTION_SEQUENCE)["'”]?\s*:""",
     re.M,
 )
-_MISSED_MOST = ("EVA_SESSION", "CONTROL_FILTER_", "RAG_", "USE_")
+_MISSED_MOST = ("RAG_", "USE_")
 _MOST_NAMED = 6
 
 
@@ -51,6 +52,12 @@ def read_config(files: Sequence[Path], notify: Callable[[str], object]) -> dict[
                 left_out.setdefault(str(why), []).append(key)
         elif (name := _RENAMED.get(key, key.lower())) in Settings.model_fields:
             settings[name] = _setting(name, entry)
+        elif key == "CONTROL_FILTER_TYPE":
+            kinds = [kind.upper() for kind in entry.read(list[str])]
+            settings["control_filter"] = tuple(_FILTERS[kind] for kind in kinds if kind in _FILTERS)
+            remarks += [f"CONTROL_FILTER_TYPE {kind} is not supported." for kind in kinds if kind not in _FILTERS]
+        elif key == "CONTROL_FILTER_TOP_K_SEMANTIC":
+            settings["control_filter_top"] = _setting("control_filter_top", entry)
         elif key in KEYS:
             raise entry.refused("belongs to an agent. Indent it under HOST_AGENT or APP_AGENT")
         elif key != "SAFE_GUARD":
