@@ -140,8 +140,8 @@ class Input:
         self._screen.catch_up(control.window)
 
     def _keep_from_last_click(self, control: Control) -> None:
-        """Two presses that are close in place and time are a double click."""
-        if control.box.holds(*self._clicked):
+        """Two presses that are close in place and time are a double click. Outside a page, a button counts both."""
+        if (control.type != "Button" or control.layer is Layer.PAGE) and control.box.holds(*self._clicked):
             time.sleep(max(0, self._clicked_at + _DOUBLE_CLICK_SECONDS - time.monotonic()))
 
     def drag(self, source: Control, destination: Control) -> None:

@@ -84,8 +84,12 @@ class RealInput(Connection):
         return x, y
 
     def _keep_from_last_click(self, control: Control) -> None:
-        """Two steps must not make one double click. A button counts each half of one anyway."""
-        if self._clicked and control.type != "Button" and control.box.holds(*self._clicked[0]):
+        """Two steps must not make one double click. Outside a page, a button counts both."""
+        if (
+            self._clicked
+            and (control.type != "Button" or control.layer is Layer.PAGE)
+            and control.box.holds(*self._clicked[0])
+        ):
             time.sleep(max(0, self._clicked[1] + api.GetDoubleClickTime() / 1000 + 0.05 - time.monotonic()))
 
     def click(self, control: Control, button: Literal["left", "right"] = "left", count: int = 1) -> None:
