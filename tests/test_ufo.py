@@ -14,6 +14,7 @@ import yaml
 from conftest import command
 from pydantic import BaseModel
 from pydantic_ai.usage import RunUsage
+from test_agents import says
 
 import surehand
 from surehand.agents.model import ask, sees
@@ -310,11 +311,6 @@ def test_an_open_object_is_used_and_closed_and_python_prints_no_notice(capfd):
         left = desktop.run_plan([{"instruction": "Expect it is closed", "check": {"window": "note", "absent": True}}])
     assert (left.finished, note.read_text(), other.read_text()) == (True, "Test For Fun", "")
     assert capfd.readouterr() == ("", "")
-
-
-def says(status, *steps, **more):
-    listed = {"steps": [{"instruction": step} for step in steps]} if steps else {}
-    return {"observation": "-", "thought": "-", "status": status, **listed, **more}
 
 
 def planned(outcome, arguments, *plans):

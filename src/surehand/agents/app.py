@@ -1,7 +1,6 @@
 """The app agent: writes the steps of one subtask, and repairs them when the loop stops."""
 
 from collections import Counter
-from dataclasses import replace
 
 from surehand.actions.move import fingerprints, settled_look
 from surehand.agents import briefing
@@ -34,7 +33,7 @@ class AppAgent:
         """Whether the subtask is done."""
         stops, everything, self._plan = 0, False, []
         while stops < _MOST_STOPS:
-            reply = self._ask(subtask, everything)
+            reply, planned = self._ask(subtask, everything)
             if reply is None or reply.status == "APP_SELECTION":
                 why = reply.comment or reply.thought if reply else "Its window has closed."
                 self._work.history.append(f"The subtask was left unfinished: {quoted(why)}")
@@ -42,7 +41,6 @@ class AppAgent:
             if everything := reply.status == "SCREENSHOT":
                 continue
             self._work.history.append(f"  Thought: {quoted(reply.thought, 300)}")
-            planned = self._work.steps(reply.steps)
             steps = planned if self._work.settings.action_sequence else planned[:1]
             if steps and self._goes_in_circles(steps):
                 self._work.history.append(
@@ -78,7 +76,7 @@ class AppAgent:
             self._work.history.append("  The same steps were planned from this very screen before.")
         return self._tried[attempt] > _MOST_REPEATS
 
-    def _ask(self, subtask: str, everything: bool) -> AppReply | None:
+    def _ask(self, subtask: str, everything: bool) -> tuple[AppReply | None, list[Step]]:
         run, stop = self._work.run, self._work.open_stop
 
         def check(reply: AppReply) -> None:
@@ -89,7 +87,7 @@ class AppAgent:
                 )
 
         if run.window is None or not any(window.id == run.window for window in run.desktop.windows()):
-            return None
+            return None, []
         run.desktop.activate(run.window)
         look = settled_look(run.desktop, run.window, beyond=300)
         run.labels = fingerprints(look)
@@ -109,9 +107,11 @@ class AppAgent:
             else {}
         )
         reply, seconds = self._work.ask("app", AppReply, prompt, pictures, check)
-        self._plan = plan = [step.discreet(secret=True).instruction for step in self._work.steps(reply.steps)]
-        application = look.window.application if look.window else ""
-        thought = Thought("app", reply.observation, reply.thought, reply.status, (), reply.comment, seconds)
-        thought = replace(thought, cost=self._work.last_cost)
-        self._work.emit(replace(thought, picture=picture, controls=marked, plan=plan, application=application))
-        return reply
+        steps = self._work.steps(reply.steps)
+        self._plan = [step.discreet(secret=True).instruction for step in steps]
+        thought = Thought(
+            "app", reply.observation, reply.thought, reply.status, self._plan, reply.comment, seconds, picture, marked,
+            application=look.window.application if look.window else "", cost=self._work.last_cost,
+        )  # fmt: skip
+        self._work.emit(thought)
+        return reply, steps

@@ -17,7 +17,6 @@ from surehand.screen import Control, Window
 class HostAgent:
     def __init__(self, work: Work) -> None:
         self._work, self._app = work, AppAgent(work)
-        self._to_review = work.settings.edit_plan
         self._agreed: list[str] | None = None
         """The subtasks that are left of a plan that the person has accepted or edited. Code holds the agent to it."""
 
@@ -33,7 +32,7 @@ class HostAgent:
                     return work.unfinished("The planner called it finished, but its last step was never verified.")
                 if result := self._concluded(reply.comment):
                     return result
-            elif self._to_review and not self._is_accepted(reply):
+            elif work.settings.edit_plan and self._agreed is None and not self._is_accepted(reply):
                 continue
             elif self._subtask(reply, windows):
                 self._agreed = self._agreed and self._agreed[1:]
@@ -43,8 +42,7 @@ class HostAgent:
                     continue
                 if result := self._concluded(self._app.comment):
                     return result
-            if work.settings.edit_plan:
-                self._to_review, self._agreed = True, None
+            self._agreed = None  # After a stop, the person sees the plan again.
 
     def _concluded(self, comment: str) -> Result | None:
         work = self._work
@@ -63,7 +61,7 @@ class HostAgent:
             return False
         if not said.plan:
             raise Over(work.unfinished("The person emptied the plan."))
-        self._to_review, self._agreed = False, said.plan
+        self._agreed = said.plan
         if said.plan != proposed:
             work.request += f"\nThe person's own plan, which holds where the two differ: {quoted(said.plan)}"
         return said.plan[0] == proposed[0]
@@ -105,10 +103,10 @@ class HostAgent:
         reply, seconds = work.ask("host", HostReply, prompt, pictures, check)
         thought = Thought(
             "host", reply.observation, reply.thought, reply.status, agreed or reply.plan, reply.comment, seconds,
-            picture, marks, subtask=agreed[0] if agreed else reply.subtask or "",
+            picture, marks, subtask=agreed[0] if agreed else reply.subtask or "", cost=work.last_cost,
         )  # fmt: skip
         if reply.status == "CONTINUE" and reply.window:
             chosen = windows[reply.window - 1]
             thought = replace(thought, label=str(reply.window), title=chosen.title, application=chosen.application)
-        work.emit(replace(thought, cost=work.last_cost))
+        work.emit(thought)
         return reply

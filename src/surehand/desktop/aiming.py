@@ -1,9 +1,11 @@
 """Where input goes, on any system: the window that takes it, and the points of a control that a click may use."""
 
+import time
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from surehand.errors import NotReady, SurehandError
-from surehand.screen import Control, Look, Window, unblocked
+from surehand.screen import Control, Layer, Look, Window, unblocked
 
 _ACTIVE_PARTS = {"Button", "CheckBox", "RadioButton", "Hyperlink", "ComboBox", "Edit", "TreeItem", "MenuItem"}
 
@@ -30,6 +32,20 @@ def points_of(control: Control, look: Look) -> Iterator[tuple[int, int]]:
         x, y = int(box.x + box.width * across), int(box.y + box.height * down)
         if control.type in ("Document", "Table", "List", "Pane") or not any(part.holds(x, y) for part in parts):
             yield x, y
+
+
+@dataclass(frozen=True)
+class LastClick:
+    point: tuple[int, int]
+    at: float
+
+    def wait_out(self, control: Control, seconds: float) -> None:
+        """Two presses that are close in place and time are a double click. Outside a page, a button counts both."""
+        if (control.type != "Button" or control.layer is Layer.PAGE) and control.box.holds(*self.point):
+            time.sleep(max(0, self.at + seconds - time.monotonic()))
+
+
+NO_CLICK = LastClick((0, 0), float("-inf"))
 
 
 def drag_path(start: tuple[int, int], end: tuple[int, int]) -> Iterator[tuple[int, int]]:

@@ -43,8 +43,10 @@ def is_listed(control: Control, settings: Settings) -> bool:
 
 
 def _is_marked(control: Control, settings: Settings) -> bool:
-    if control.type == "Window" or (settings.control_list is None and control.type in PASSIVE):
-        return control.type == "Window"
+    if control.type == "Window":
+        return True
+    if settings.control_list is None and control.type in PASSIVE:
+        return False
     # A sheet's cells go by their own names.
     return is_listed(control, settings) and not (control.type == "DataItem" and control.value is not None)
 

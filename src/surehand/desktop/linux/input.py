@@ -8,7 +8,7 @@ from typing import Literal
 from Xlib import X
 from Xlib.ext import xtest
 
-from surehand.desktop.aiming import drag_path, focus_lost, points_of, window_for_input
+from surehand.desktop.aiming import NO_CLICK, LastClick, drag_path, focus_lost, points_of, window_for_input
 from surehand.desktop.linux.bus import Bus, Ref, method
 from surehand.desktop.linux.keyboard import Keyboard
 from surehand.desktop.linux.last_moment import check_unchanged, reaches
@@ -29,7 +29,7 @@ class Input:
     def __init__(self, screen: Screen, bus: Bus, reader: Reader, cancelled: Callable[[], bool]) -> None:
         self._screen, self._bus, self._reader, self._cancelled = screen, bus, reader, cancelled
         self._keyboard = Keyboard(screen)
-        self._clicked, self._clicked_at = (-1, -1), 0.0
+        self._clicked = NO_CLICK
         self._reloaded: set[Ref] = set()
 
     def activate(self, window: int) -> None:
@@ -130,22 +130,17 @@ class Input:
             self.dismiss()
             self._bus.one(method(node.ref, "Action.DoAction", "i", 0))
             return
-        self._keep_from_last_click(control)
-        self._clicked = self._hover(control)
+        self._clicked.wait_out(control, _DOUBLE_CLICK_SECONDS)
+        point = self._hover(control)
         number = 1 if button == "left" else 3
         for earlier in range(count):
             time.sleep(0.02 * earlier)  # To Chromium, two clicks with one time stamp are no double click.
             self._pointer(number, -number)
-        self._clicked_at = time.monotonic()
+        self._clicked = LastClick(point, time.monotonic())
         self._screen.catch_up(control.window)
 
-    def _keep_from_last_click(self, control: Control) -> None:
-        """Two presses that are close in place and time are a double click. Outside a page, a button counts both."""
-        if (control.type != "Button" or control.layer is Layer.PAGE) and control.box.holds(*self._clicked):
-            time.sleep(max(0, self._clicked_at + _DOUBLE_CLICK_SECONDS - time.monotonic()))
-
     def drag(self, source: Control, destination: Control) -> None:
-        self._keep_from_last_click(source)
+        self._clicked.wait_out(source, _DOUBLE_CLICK_SECONDS)
         end = self._aim(destination)
         start = self._hover(source)
         self._pointer(1)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from ctypes.wintypes import POINT
 from typing import Literal
 
-from surehand.desktop.aiming import drag_path, focus_lost, points_of, window_for_input
+from surehand.desktop.aiming import NO_CLICK, LastClick, drag_path, focus_lost, points_of, window_for_input
 from surehand.desktop.windows import classic, devices, handles, notepad, screen, sdk
 from surehand.desktop.windows.connection import Connection
 from surehand.desktop.windows.win32 import INPUT, api
@@ -17,7 +17,7 @@ _KEY_GAP, _SLOW_KEY_GAP = 0.004, 0.025
 
 
 class RealInput(Connection):
-    _clicked: tuple[tuple[int, int], float] | None = None
+    _clicked = NO_CLICK
 
     def activate(self, window: int) -> None:
         self._focus(window, whole_family=True)
@@ -84,17 +84,11 @@ class RealInput(Connection):
         return x, y
 
     def _keep_from_last_click(self, control: Control) -> None:
-        """Two steps must not make one double click. Outside a page, a button counts both."""
-        if (
-            self._clicked
-            and (control.type != "Button" or control.layer is Layer.PAGE)
-            and control.box.holds(*self._clicked[0])
-        ):
-            time.sleep(max(0, self._clicked[1] + api.GetDoubleClickTime() / 1000 + 0.05 - time.monotonic()))
+        self._clicked.wait_out(control, api.GetDoubleClickTime() / 1000 + 0.05)
 
     def click(self, control: Control, button: Literal["left", "right"] = "left", count: int = 1) -> None:
         self._keep_from_last_click(control)
-        self._clicked = self._hover(control), time.monotonic()
+        self._clicked = LastClick(self._hover(control), time.monotonic())
         for earlier in range(count):
             time.sleep(0.02 * earlier)
             devices.send(devices.button(button, up=False), devices.button(button, up=True))

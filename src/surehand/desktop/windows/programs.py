@@ -64,9 +64,11 @@ class Catalogue:
         programs = [_program(names, command, ()) for names, command in self._entries]
         if own := which("notepad"):
             programs.append(_program(("Notepad",), (own,), ()))
-        return list({plain(program.name): program for program in reversed(programs) if program.installed}.values())[
-            ::-1
-        ]
+        by_name: dict[str, Program] = {}
+        for program in programs:
+            if program.installed:
+                by_name.setdefault(plain(program.name), program)
+        return list(by_name.values())
 
     def find(self, words: Sequence[str]) -> Program:
         for count in range(min(len(words), 6), 0, -1):
@@ -89,8 +91,9 @@ class Catalogue:
     def _named(self, wanted: str, with_arguments: bool) -> installed.Entry | None:
         name = plain(wanted).removesuffix(".exe")
         # A Store application takes no arguments by that name, but may have a program on the PATH that does.
+        on_path = which(wanted)
         entries = [
-            e for e in self._entries if not (e[1][0].startswith(installed.STORE) and (with_arguments or which(wanted)))
+            e for e in self._entries if not (e[1][0].startswith(installed.STORE) and (with_arguments or on_path))
         ]
         for names, command in entries:
             if name in map(plain, names) or (len(command) == 1 and name == plain(Path(command[0]).stem)):
@@ -100,11 +103,11 @@ class Catalogue:
             for entry in entries
             if plain(entry[0][0]).endswith(f" {name}") and _program(*entry, ()).installed
         }
-        if len(fits) > 1 and not which(wanted):
+        if len(fits) > 1 and not on_path:
             raise UsageError(
                 f'"{wanted}" fits {" and ".join(names[0] for names, _ in fits.values())}. Name one of them.'
             )
-        return next(iter(fits.values())) if len(fits) == 1 and not which(wanted) else None
+        return next(iter(fits.values())) if len(fits) == 1 and not on_path else None
 
     def _opener(self, what: str) -> Program:
         address = ADDRESS.match(what)
