@@ -168,6 +168,7 @@ class Session:
 
     def _new_run(self, window: str | None, inputs: dict[str, Value]) -> Run:
         run = Run(self._desktop, self._person, self._starting_window(window), inputs=inputs, actions=self._actions)
+        run.stopped = self._interrupted
         run.earlier = [known for known in self._windows if known != run.window]
         with suppress(OSError, ValueError):
             run.labels = json.loads((self._desktop.scratch() / _LABELS).read_bytes())

@@ -1,6 +1,7 @@
 """A move is one piece of input with its own visible effect. An action is one or more moves."""
 
 import hashlib
+import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -45,6 +46,12 @@ class Run:
     actions: Mapping[str, CustomAction] = field(default_factory=dict)
     ticked: Control | None = None
     """The menu item that was toggled last. Its menu has closed, but its state can still be read."""
+    stopped: threading.Event = field(default_factory=threading.Event)
+    """Set by the stop key, and by Ctrl+C."""
+
+    @property
+    def cancelled(self) -> bool:
+        return self.person.cancelled or self.stopped.is_set()
 
     def enter(self, window: int, followed: bool = False) -> None:
         self.entered = True

@@ -73,9 +73,7 @@ class Work:
         images = list(map(briefing.png, pictures.values()))
         usage = RunUsage()
         try:
-            reply = ask(
-                self.settings, role, reply_type, prompt, images, check, lambda: self.run.person.cancelled, usage
-            )
+            reply = ask(self.settings, role, reply_type, prompt, images, check, lambda: self.run.cancelled, usage)
         finally:
             self.calls += usage.requests
             self.last_cost = None if usage.cost is None else float(usage.cost)
@@ -107,7 +105,7 @@ class Work:
             raise Over(self.unfinished(f"The request needs more than {most} steps (max_steps)."))
         result = self.loop.follow(steps)
         self.history += map(briefing.of_step, self.loop.history[before:])
-        if result.needs_confirmation or self.run.person.cancelled:
+        if result.needs_confirmation or self.run.cancelled:
             raise Over(result)
         self.open_stop = None if result.finished else result
         return result

@@ -35,7 +35,7 @@ def _turn_pages(run: Run, words: str, holder: Control, look: Look) -> None:
     for way in (1, -1):
         shown = _in_view(holder, look)
         while time.monotonic() < deadline:
-            if run.person.cancelled:
+            if run.cancelled:
                 raise Cancelled
             rows = len({item.row for item in shown})
             run.desktop.scroll(holder, 0, way * max(1, (rows - 1) // _LINES_A_NOTCH))

@@ -58,7 +58,7 @@ class Sight:
         if settle:
             self._run.desktop.wait(_POLL_SECONDS)
         while True:
-            if self._run.person.cancelled:
+            if self._run.cancelled:
                 raise Cancelled
             yield (waited := time.monotonic() - began)
             if waited >= seconds and not self._found_more:
