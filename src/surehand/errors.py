@@ -18,5 +18,5 @@ class NotReady(SurehandError):
 
 
 class Cancelled(SurehandError):
-    def __init__(self) -> None:
-        super().__init__("The run was interrupted.")
+    def __init__(self, by: str = "") -> None:
+        super().__init__(f"The run was interrupted by {by}." if by else "The run was interrupted.")

@@ -3,8 +3,8 @@
 import json
 import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -16,7 +16,7 @@ from surehand.custom import load_actions
 from surehand.decider import Decider
 from surehand.decider.embedded import EmbeddedDecider
 from surehand.desktop import Desktop, open_desktop
-from surehand.errors import NotInstalled, NotReady, UsageError
+from surehand.errors import Cancelled, NotInstalled, NotReady, UsageError
 from surehand.events import Ended, Event, Fetching, Listener, Result
 from surehand.files import PlanSource, load_plan, load_settings
 from surehand.loop import Loop
@@ -174,7 +174,37 @@ class Session:
             run.labels = json.loads((self._desktop.scratch() / _LABELS).read_bytes())
         return run
 
+    @contextmanager
+    def _claimed(self) -> Iterator[list[str]]:
+        """Hold the desktop for a run. The list takes the gestures with which the person stops it."""
+        desktop, gestures = self._desktop, list[str]()
+
+        def stop(gesture: str) -> None:
+            gestures.append(gesture)
+            self._interrupted.set()
+
+        self._interrupted.clear()
+        desktop.claim(stop)
+        try:
+            yield gestures
+        finally:
+            if self._open:  # Closing it from another thread has released it.
+                desktop.release()
+
     def _carry_out(
+        self, run: Run, request: str, task: str | None, yes: bool, work: Callable[[Loop, Listener], Result]
+    ) -> Result:
+        def stoppable(loop: Loop, emit: Listener) -> Result:
+            result = work(loop, emit)
+            if not gestures or result.finished:
+                return result
+            reason = str(Cancelled(gestures[0]))
+            return replace(result, error=reason, saw=(result.saw or {}) | {"reason": reason})
+
+        with self._claimed() as gestures:
+            return self._logged(run, request, task, yes, stoppable)
+
+    def _logged(
         self, run: Run, request: str, task: str | None, yes: bool, work: Callable[[Loop, Listener], Result]
     ) -> Result:
         from surehand.trace import Trace, check_task_name
@@ -189,7 +219,6 @@ class Session:
                 listener(event)
 
         loop = Loop(run, self._decider, self._settings, emit, yes)
-        self._interrupted.clear()
         try:
             result = replace(work(loop, emit), logs=trace.folder if trace else None)
             emit(Ended(result, loop.picture()))

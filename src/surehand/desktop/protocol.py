@@ -1,6 +1,6 @@
 """What every desktop offers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Protocol
@@ -33,6 +33,11 @@ class Finding:
 class Desktop(Protocol):
     """Input methods raise NotReady, having sent nothing, if the window or control cannot take the input."""
 
+    def claim(self, stop: Callable[[str], None]) -> None:
+        """Take the desktop for a run, or raise UsageError. A stop gesture calls `stop` with its name, on any thread."""
+
+    def release(self) -> None: ...
+
     def windows(self) -> tuple[Window, ...]:
         """Every window, the topmost last."""
 
@@ -47,6 +52,9 @@ class Desktop(Protocol):
 
     def refresh(self, control: Control) -> Control | None:
         """A control with its states as they are now, also after its menu has closed. None if it is gone."""
+
+    def shortcuts(self, window: int) -> list[tuple[Control, str]]:
+        """The window's commands that have keys, also in closed menus, each with its keys as the toolkit spells them."""
 
     def wait(self, seconds: float) -> bool:
         """Wait until something has changed since the last look and come to rest. False if nothing did."""

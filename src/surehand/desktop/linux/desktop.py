@@ -10,6 +10,7 @@ from pathlib import Path
 import platformdirs
 
 from surehand.desktop.linux.bus import Bus
+from surehand.desktop.linux.claim import Claim
 from surehand.desktop.linux.input import Input
 from surehand.desktop.linux.keeper import MARK
 from surehand.desktop.linux.private import PrivateDesktop
@@ -50,18 +51,28 @@ class LinuxDesktop(Input):
                 raise UsageError("There is no display: DISPLAY is not set. Add --private to use a desktop of its own.")
             screen = Screen(self._environment)
             stack.callback(screen.close)
+            self._claim = Claim(self._environment)
+            stack.callback(self._claim.close)
             bus = Bus(self._environment)
             stack.callback(bus.close)
             super().__init__(screen, bus, Reader(bus, screen), cancelled)
             self._catalogue = Catalogue(self._environment)
             self._cleanup = stack.pop_all()
 
+    def claim(self, stop: Callable[[str], None]) -> None:
+        self._claim.take(stop)
+
+    def release(self) -> None:
+        self._claim.release()
+
     def windows(self) -> tuple[Window, ...]:
         return self._screen.windows()
 
     def look(self, window: int | None, beyond: int = 0) -> Look:
         look = self._reader.look(window, beyond)
-        return self._reader.look(window, beyond) if self._reload_muddled_folder(look) else look
+        if self._reader.muddled and not self._claim.is_anothers() and self._reload_muddled_folder(look):
+            return self._reader.look(window, beyond)
+        return look
 
     def picture(self, window: int | None) -> Picture:
         screen = self._screen.box
@@ -75,6 +86,9 @@ class LinuxDesktop(Input):
 
     def refresh(self, control: Control) -> Control | None:
         return self._reader.refresh(control)
+
+    def shortcuts(self, window: int) -> list[tuple[Control, str]]:
+        return self._reader.shortcuts(window)
 
     def seek(self, holder: Control, name: str) -> bool:
         return False

@@ -9,6 +9,7 @@ from Xlib import X
 from Xlib.ext import xtest
 
 from surehand.desktop.aiming import NO_CLICK, LastClick, drag_path, focus_lost, points_of, window_for_input
+from surehand.desktop.claiming import out_of_corner
 from surehand.desktop.linux.bus import Bus, Ref, method
 from surehand.desktop.linux.keyboard import Keyboard
 from surehand.desktop.linux.last_moment import check_unchanged, reaches
@@ -45,7 +46,7 @@ class Input:
     def _reload_muddled_folder(self, look: Look) -> bool:
         """Only reloading makes such a list say what it shows. Gives whether that was done."""
         window = look.window
-        if not self._reader.muddled or not window or window.dialog or not window.active or self._menu_is_open():
+        if not window or window.dialog or not window.active or self._menu_is_open():
             return False
         self._send(window.id, [("F5",)], 0)
         self._reader.let_rest()
@@ -110,7 +111,8 @@ class Input:
         """Send moves (points), presses (a button's number) and releases (its negative)."""
         for event in events:
             if isinstance(event, tuple):
-                xtest.fake_input(self._screen.display, X.MotionNotify, x=event[0], y=event[1])
+                x, y = out_of_corner(*event)
+                xtest.fake_input(self._screen.display, X.MotionNotify, x=x, y=y)
             else:
                 xtest.fake_input(self._screen.display, X.ButtonPress if event > 0 else X.ButtonRelease, abs(event))
         self._screen.display.sync()

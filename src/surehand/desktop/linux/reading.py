@@ -149,6 +149,9 @@ class Reader:
         complete(self._bus, [node])
         return content(node) if control.type == "Document" else rows_of(node)
 
+    def shortcuts(self, window: int) -> list[tuple[Control, str]]:
+        return []
+
     def _cursor_aside(self, sheet: Node) -> AbstractContextManager[None]:
         current = next((cell for cell in sheet.children if cell.states & State.FOCUSED), None)
         return grids.cursor_aside(self._bus, sheet.ref, current.ref) if current else nullcontext()

@@ -57,6 +57,17 @@ def connect_display(environment: Mapping[str, str]) -> Any:
     return display
 
 
+@contextlib.contextmanager
+def server_held(display: Any) -> Iterator[None]:
+    """The server serves nobody else meanwhile, so that what is found out still holds when it is acted on."""
+    display.grab_server()
+    try:
+        yield
+    finally:
+        display.ungrab_server()
+        display.sync()
+
+
 def root_property(display: Any, name: str) -> Any:
     found = display.screen().root.get_full_property(display.get_atom(name), X.AnyPropertyType)
     return found.value if found else b""

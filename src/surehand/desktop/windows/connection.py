@@ -14,6 +14,7 @@ from surehand.desktop.protocol import Program
 from surehand.desktop.windows import handles, notepad, pictures, screen, sdk
 from surehand.desktop.windows.caller import Caller, prepare_thread
 from surehand.desktop.windows.changes import Changes
+from surehand.desktop.windows.claim import Claim
 from surehand.desktop.windows.launch import Launch
 from surehand.desktop.windows.private import PrivateDesktop
 from surehand.desktop.windows.programs import Catalogue
@@ -33,6 +34,7 @@ class Connection:
     def __init__(self, settings: Settings, private: bool, cancelled: Callable[[], bool]) -> None:
         self._settings, self._cancelled = settings, cancelled
         self._launches: dict[Program, Launch] = {}
+        self._claim: Claim | None = None
         self._watched: dict[int, tuple[Process, str]] = {}
         # UI Automation scales its boxes by the process's awareness. This fails if the host program has chosen one.
         api.SetProcessDpiAwarenessContext(sdk.DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2)
@@ -53,11 +55,20 @@ class Connection:
             self._reader = Reader(self._caller)
             stack.callback(self._reader.close)
             stack.callback(self._subscribe, 0)
+            stack.callback(self.release)
             self._catalogue = Catalogue()
             self._cleanup = stack.pop_all()
 
     def _subscribe(self, window: int) -> None:
         self._subscriber.later(lambda: self._changes.subscribe(self._reader.automation.client, window))
+
+    def claim(self, stop: Callable[[str], None]) -> None:
+        self._claim = Claim(stop, with_corner=self.in_view)  # Out of view, the mouse is the person's to use.
+
+    def release(self) -> None:
+        claim, self._claim = self._claim, None
+        if claim:
+            claim.release()
 
     def windows(self) -> tuple[Window, ...]:
         return self._screen.windows()
@@ -102,6 +113,9 @@ class Connection:
 
     def refresh(self, control: Control) -> Control | None:
         return self._reader.refresh(control)
+
+    def shortcuts(self, window: int) -> list[tuple[Control, str]]:
+        return []
 
     def seek(self, holder: Control, name: str) -> bool:
         return self._reader.ask(holder, lambda element: element.seek(name))

@@ -6,6 +6,7 @@ import time
 from ctypes import byref
 from ctypes.wintypes import POINT
 
+from surehand.desktop.claiming import in_corner, out_of_corner
 from surehand.desktop.windows import screen, sdk
 from surehand.desktop.windows.win32 import INPUT, KEYBDINPUT, MOUSEINPUT, api
 from surehand.errors import NotReady, SurehandError
@@ -86,7 +87,7 @@ def normalised(x: int, y: int, whole: Box) -> tuple[int, int]:
 
 def move(x: int, y: int) -> None:
     flags = sdk.MOUSEEVENTF_MOVE | sdk.MOUSEEVENTF_ABSOLUTE | sdk.MOUSEEVENTF_VIRTUALDESK
-    send(_mouse(flags, *normalised(x, y, screen.whole_screen())))
+    send(_mouse(flags, *normalised(*out_of_corner(x, y), screen.whole_screen())))
 
 
 def check_pointer(x: int, y: int) -> None:
@@ -94,6 +95,8 @@ def check_pointer(x: int, y: int) -> None:
         api.GetCursorPos(byref(at := POINT()))
         if (at.x, at.y) == (x, y):
             return
+        if in_corner(at.x, at.y):  # The person is stopping the run.
+            break
         api.SetCursorPos(x, y)  # The scale is not exact across monitors of different sharpness.
         time.sleep(0.005)
     raise NotReady("The pointer does not stay where it is put. Is someone moving the mouse?")

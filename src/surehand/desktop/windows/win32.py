@@ -35,7 +35,7 @@ FUNCTIONS = {
         SwitchDesktop:i:p SwitchToThisWindow:v:pi UnhookWinEvent:i:p VkKeyScanExW:s:cp WindowFromPoint:h:x""",
     "kernel32": """
         AssignProcessToJobObject:i:pp CloseHandle:i:p CreateJobObjectW:h:pp CreateProcessW:i:ppppiupppp
-        CreateToolhelp32Snapshot:h:uu GetConsoleWindow:h: GetCurrentThreadId:u:
+        CreateMutexW:h:pip CreateToolhelp32Snapshot:h:uu GetConsoleWindow:h: GetCurrentThreadId:u:
         GetExitCodeProcess:i:pp GetProcessId:u:p GetProcessTimes:i:ppppp GetStdHandle:h:u IsWow64Process:i:pp
         OpenProcess:h:uiu Process32FirstW:i:pp Process32NextW:i:pp QueryFullProcessImageNameW:i:pupp
         ReadProcessMemory:i:ppppp ResumeThread:u:p SetInformationJobObject:i:pipu TerminateJobObject:i:pu
