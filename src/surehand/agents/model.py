@@ -2,18 +2,21 @@
 
 import asyncio
 import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+import threading
+from collections.abc import Callable, Coroutine, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 from importlib.resources import files
 from typing import TypeVar
 
 import pydantic_ai
 from pydantic_ai import Agent, BinaryContent, ModelRetry
-from pydantic_ai.exceptions import AgentRunError, ModelAPIError, ModelHTTPError
+from pydantic_ai.exceptions import AgentRunError, ModelAPIError, ModelHTTPError, ModelRateLimitError, ModelTimeoutError
 from pydantic_ai.models import Model
 from pydantic_ai.usage import RunUsage
 
 from surehand.agents.providers import model_of
+from surehand.agents.retries import Patient
 from surehand.errors import Cancelled, SurehandError, UsageError
 from surehand.settings import AgentModel, Settings
 
@@ -75,21 +78,18 @@ def ask(
             raise ModelRetry(str(problem)) from None
         return reply
 
-    async def converse(chosen: AgentModel) -> Reply:
+    async def converse(chosen: AgentModel, abandoned: threading.Event) -> Reply:
         instructions = files("surehand.agents").joinpath(f"prompts/{role}.md").read_text(encoding="utf-8")
-        agent = Agent(
-            model_of(chosen),
-            output_type=reply_type,
-            instructions=instructions,
-            retries=RETRIES,
-            model_settings={"timeout": settings.model_timeout},
-        )
+        model = Patient(model_of(chosen), settings.model_timeout)
+        agent = Agent(model, output_type=reply_type, instructions=instructions, retries=RETRIES)
         agent.output_validator(validate)
         async with agent:
             shown = [BinaryContent(each, media_type="image/png") for each in pictures if chosen.vision]
             call = asyncio.create_task(agent.run([prompt, *shown] if shown else prompt, usage=usage))
             while not (await asyncio.wait([call], timeout=0.1))[0]:
-                if cancelled():
+                if cancelled() or abandoned.is_set():
+                    call.cancel()
+                    await asyncio.wait([call])
                     raise Cancelled
         return call.result().output
 
@@ -97,16 +97,35 @@ def ask(
     failures: list[str] = []
     for chosen in dict.fromkeys([first, settings.agents.get("backup", first)]):
         try:
-            with ThreadPoolExecutor(1, "surehand-model") as thread:  # The caller's thread may have an event loop.
-                return thread.submit(asyncio.run, converse(chosen)).result()
+            return _on_a_thread(partial(converse, chosen))
         # A provider's library may trip over an answer that is JSON of another shape.
         except (AgentRunError, TypeError, AttributeError, KeyError) as problem:
             usage.requests += isinstance(problem, ModelAPIError)
-            failures.append(f"The {'backup ' * len(failures)}model {chosen.model} {_failure(problem, chosen)}")
+            failures.append(
+                f"The {'backup ' * len(failures)}model {chosen.model} {_failure(problem, chosen, settings)}"
+            )
     raise SurehandError(" ".join(failures))
 
 
-def _failure(problem: Exception, agent: AgentModel) -> str:
+def _on_a_thread(work: Callable[[threading.Event], Coroutine[None, None, Reply]]) -> Reply:
+    """The caller's thread may have an event loop. The event tells the work that Ctrl+C has ended the wait for it."""
+    abandoned = threading.Event()
+    with ThreadPoolExecutor(1, "surehand-model") as thread:
+        try:
+            future = thread.submit(asyncio.run, work(abandoned))
+            while not wait([future], 0.1).done:  # On Windows, a wait without an end does not notice Ctrl+C.
+                pass
+            return future.result()
+        finally:
+            abandoned.set()
+
+
+def _failure(problem: Exception, agent: AgentModel, settings: Settings) -> str:
+    if isinstance(problem, ModelTimeoutError):
+        return f"did not answer within {settings.model_timeout:g} s. Try again, or raise model_timeout."
+    if isinstance(problem, ModelHTTPError) and (isinstance(problem, ModelRateLimitError) or problem.status_code >= 500):
+        when = f"in {problem.retry_after:.0f} s" if problem.retry_after else "later"
+        return f"answered with HTTP {problem.status_code}: {_without_keys(problem.body, agent)}. Try again {when}."
     if isinstance(problem, ModelHTTPError):
         return (
             f"answered with HTTP {problem.status_code}: {_without_keys(problem.body, agent)}. "

@@ -1,7 +1,9 @@
 """A run's hold on a desktop: a named mutex, which Windows removes when its process dies, and the watch for a stop."""
 
 import ctypes
+import math
 import threading
+import time
 from collections.abc import Callable
 from ctypes.wintypes import POINT
 
@@ -9,9 +11,18 @@ from surehand.desktop.claiming import CORNER, PAUSE, SHIFTS, WATCH_SECONDS, in_c
 from surehand.desktop.windows import screen, sdk
 from surehand.desktop.windows.win32 import api
 
+_REST_SECONDS = 0.15
+"""How long the pointer must stay in the corner. Wine reports it there for a moment when a program starts."""
+
 
 def _is_cornered() -> bool:
     return bool(api.GetCursorPos(ctypes.byref(at := POINT()))) and in_corner(at.x, at.y)
+
+
+def heed_corner() -> None:
+    """Before the pointer is moved: if the person has put it in the corner, give the watch its time to see that."""
+    if _is_cornered():
+        time.sleep(2 * _REST_SECONDS)
 
 
 class Claim:
@@ -32,9 +43,11 @@ class Claim:
         self._watch.start()
 
     def _watch_for(self, stop: Callable[[str], None], with_corner: bool, cornered: bool) -> None:
+        last_outside = math.inf if cornered else time.monotonic()
         while not self._released.wait(WATCH_SECONDS):
-            was, cornered = cornered, _is_cornered()
-            if with_corner and cornered and not was:
+            if not _is_cornered():
+                last_outside = time.monotonic()
+            elif with_corner and time.monotonic() > last_outside + _REST_SECONDS:
                 stop(CORNER)
             if api.GetAsyncKeyState(sdk.VK_PAUSE):  # Pause is up again at once, and only the lowest bit tells of it.
                 stop(PAUSE)
