@@ -1,28 +1,47 @@
 """What a button does as the answer to a question, or as the end of a form."""
 
+from dataclasses import dataclass
+
 from surehand.rules import Kinds
-from surehand.safeguard.deeds import HARMLESS, kinds
-from surehand.safeguard.grammar import MOST_NAME, Name, Said, read_name, read_said
-from surehand.safeguard.lexicon import Term, concepts
+from surehand.safeguard.deeds import HARMLESS, done_to, kinds
+from surehand.safeguard.grammar import INERT, Name, concepts_of, read_name
+from surehand.safeguard.lexicon import Term
+from surehand.safeguard.sentences import Said, read_said
 from surehand.safeguard.surroundings import Surroundings
 from surehand.screen import Control
 
 _AGREEING = Term({"confirm", "accept", "apply", "start"})
-_ASIDE = Term({"see", "do", "undo", "keep", "reply"})
 _MOST_FIELDS = 4
 """A dialog with more is a form, and its labels are no question."""
+
+
+@dataclass(frozen=True)
+class _Question:
+    near: Surroundings
+    said: Said
+    others: list[Name]
+    editing: bool
+
+    @property
+    def way_out(self) -> bool:
+        return any(map(refuses, self.others))
+
+    @property
+    def has_its_answer(self) -> bool:
+        """Whether another button is the one that goes through with it."""
+        return any(other.kinds or ("yes" in other.concepts and not refuses(other)) for other in self.others)
 
 
 def refuses(name: Name) -> bool:
     if name.kinds or ("yes" in name.concepts and name.verbs and "keep" not in name.verbs):
         return False
     backs_out = name.verbs and name.verbs <= {"cancel", "stop", "keep"}
-    return bool(name.negated or backs_out or name.concepts & {"no", "back"})
+    return bool(name.negated or backs_out or (name.concepts & {"no", "back"} and "yes" not in name.concepts))
 
 
 def _agrees(name: Name) -> bool:
     """Whether it is an answer that could stand under any question."""
-    return bool(name.verbs & _AGREEING or "yes" in name.concepts)
+    return bool(name.verbs & _AGREEING or "yes" in name.concepts) and name.verbs <= _AGREEING | {"go"}
 
 
 def of_answer(name: Name, own: Kinds, control: Control, near: Surroundings, editing: bool) -> Kinds:
@@ -30,72 +49,130 @@ def of_answer(name: Name, own: Kinds, control: Control, near: Surroundings, edit
     if control.type == "MenuItem":
         return HARMLESS
     others = [read_name(other.name, editing) for other in near.others]
-    way_out = any(map(refuses, others))
-    choosing = near.dialog and way_out and len(near.fields) <= _MOST_FIELDS
+    choosing = near.dialog and any(map(refuses, others)) and len(near.fields) <= _MOST_FIELDS
     said = read_said("\n".join((near.title, *near.texts)), editing, choosing)
+    question = _Question(near, said, others, editing)
     if own:
-        return ((said.warned if near.dialog else said.warned & kinds("pay")) - kinds("discard")) | (
-            _of_form(near) & kinds("pay") if own <= kinds("send other") else HARMLESS
-        )
+        vague = own <= kinds("send other access")
+        paid = (_of_form(near) | _paid_here(question)) & kinds("pay") if vague else HARMLESS
+        return paid | (said.warned if near.dialog or own == kinds("other") else said.warned & kinds("pay"))
     if refuses(name):
-        return _of_refusal(name, said, others)
-    if name.slight or (name.verbs and name.verbs <= _ASIDE and "yes" not in name.concepts):
+        return _of_refusal(name, question)
+    if control.type != "Button" and not _agrees(name) and not (near.dialog or name.verbs & said.asked):
         return HARMLESS
-    if control.type != "Button" and not _agrees(name):
-        return HARMLESS
-    if near.dialog and not near.others and not said.asked and name.concepts & {"ok", "close!"}:
-        return HARMLESS
+    if name.slight or (name.verbs and name.verbs <= INERT and "yes" not in name.concepts):
+        return _of_aside(name, question)
+    if near.dialog and not near.others and not said.asked and name.concepts & {"ok", "close!"} and not near.fields:
+        return said.warned if "final" in said.concepts and "ok" in name.concepts else HARMLESS
     if said.offers_to_save:
-        saves = "save" in name.verbs or (_agrees(name) and name.verbs <= _AGREEING and "anyway" not in name.concepts)
+        saves = "save" in name.verbs or (_agrees(name) and "anyway" not in name.concepts)
         return said.warned & kinds("overwrite") if saves else kinds("discard")
-    if _agrees(name) and name.verbs <= _AGREEING | {"go"}:
-        heading = said.kinds if len(near.fields) <= _MOST_FIELDS else read_name(near.title, editing).kinds
-        return said.warned | _less_finding(heading, near) | _of_form(near)
-    return _of_other_answer(name, said, near, others, way_out)
+    return _of_agreement(name, question) if _agrees(name) else _of_other_answer(name, question)
 
 
-def _less_finding(found: Kinds, near: Surroundings) -> Kinds:
-    return found - kinds("overwrite") if "search" in concepts(near.title[:MOST_NAME]) else found
-
-
-def _of_refusal(name: Name, said: Said, others: list[Name]) -> Kinds:
+def _of_refusal(name: Name, question: _Question) -> Kinds:
+    said = question.said
     if said.offers_to_save and "no" in name.concepts and not name.verbs and "back" not in name.concepts:
         return kinds("discard")
     # Under "Cancel this order?", with "Keep it" as the only other answer, Cancel is no refusal.
-    if name.verbs & said.asked & {"cancel", "stop"} and others and all(map(refuses, others)):
-        return HARMLESS if "no" in name.concepts else said.warned
+    only = question.others and all(map(refuses, question.others))
+    if only and name.verbs & said.asked & {"cancel", "stop"} and "no" not in name.concepts:
+        return said.warned
     return HARMLESS
 
 
-def _of_other_answer(name: Name, said: Said, near: Surroundings, others: list[Name], way_out: bool) -> Kinds:
+def _of_aside(name: Name, question: _Question) -> Kinds:
+    """Words that look harmless still go through with a warning when no other button does."""
+    said = question.said
+    if question.has_its_answer:
+        return HARMLESS
+    if "go" in name.verbs:
+        steps_on = name.bare and not question.near.fields
+        return said.warned if steps_on and ("final" in said.concepts or question.near.dialog) else HARMLESS
+    asked_for = name.verbs & said.asked or (name.slight and question.way_out)
+    only = question.others and all(map(refuses, question.others)) and "see" not in name.verbs
+    if said.concepts & {"final", "forever"} and (asked_for or only):
+        return said.warned
+    return said.warned - kinds("delete other") if name.verbs & said.asked else HARMLESS
+
+
+def _of_agreement(name: Name, question: _Question) -> Kinds:
+    near, said = question.near, question.said
+    found = said.warned | _of_form(near)
+    if "onward" in name.concepts and not near.dialog:
+        return found
+    heading = read_name(near.title or near.page, question.editing).kinds
+    heading = heading.union(*(read_name(group, question.editing).kinds for group in near.groups))
+    heading |= said.kinds if len(near.fields) <= _MOST_FIELDS else HARMLESS
+    if "apply" in name.verbs and near.fields and concepts_of(near.fields[-1].name) & {"coupon", "search"}:
+        return HARMLESS
+    found |= heading - kinds("overwrite") if "search" in concepts_of(near.title) else heading
+    if not name.bare and not found:
+        return HARMLESS
+    if name.verbs & {"confirm", "accept"} or question.way_out:
+        found |= _paid_here(question)
+    return found or _of_doubt(question)
+
+
+def _paid_here(question: _Question) -> Kinds:
+    """A sum, on a page or in a dialog that is about a payment or an order."""
+    near = question.near
+    about = concepts_of(near.title, near.page, *near.groups) | question.said.concepts
+    summed = "price" in about or "amount" in concepts_of(*(field.name for field in near.fields))
+    return kinds("pay") if summed and (near.dialog or about & {"money", "order", "plan", "total"}) else HARMLESS
+
+
+def _of_doubt(question: _Question) -> Kinds:
+    """An application that asks in words that are in no list has a reason to ask."""
+    said, near = question.said, question.near
+    asks = "asks" in said.concepts or (near.dialog and "will" in said.concepts)
+    unknown = asks and question.way_out and not near.fields and not said.understood
+    return kinds("other") if unknown and "slight" not in said.concepts else HARMLESS
+
+
+def _of_other_answer(name: Name, question: _Question) -> Kinds:
     """An answer in words of its own: Reload, Import, "Nuke it"."""
+    said, near = question.said, question.near
+    asked_for = name.verbs & said.asked
     if "save" in name.verbs:
-        return said.warned & kinds("overwrite send pay access") if near.dialog or name.verbs & said.asked else HARMLESS
-    if name.verbs and name.verbs <= {"close"} and not name.verbs & said.asked:
-        return said.warned & kinds("discard") if way_out or "anyway" in name.concepts else HARMLESS
+        warned = said.warned - kinds("discard delete" if "final" in said.concepts else "discard delete other")
+        return warned if near.dialog or asked_for or "will" in said.concepts else HARMLESS
+    if name.verbs and name.verbs <= {"close", "leave"} and not asked_for and name.bare:
+        means_it = question.way_out or "anyway" in name.concepts
+        return said.warned & kinds("discard") if means_it else HARMLESS
     if not name.verbs and "topic" in name.concepts:
         return HARMLESS
-    named = any(other.kinds or "yes" in other.concepts for other in others)
-    if named and not name.verbs & said.asked and (name.verbs or not way_out):
-        return said.warned & kinds("discard") if name.verbs & {"load", "go"} else HARMLESS
-    titled = read_name(near.title)
-    return said.warned | (titled.kinds if titled.verbs & name.verbs else HARMLESS)
+    if question.has_its_answer and not asked_for and (name.verbs or not question.way_out):
+        return said.warned & kinds("discard") if name.verbs & {"load", "go", "leave"} else HARMLESS
+    titled = read_name(near.title, question.editing)
+    found = said.warned | (titled.kinds if titled.verbs & name.verbs else HARMLESS)
+    if not name.verbs or name.verbs & {"get", "make"}:
+        found |= _of_form(near) | (_paid_here(question) if near.dialog else HARMLESS)
+    if not name.verbs and near.dialog and question.way_out and not near.fields:
+        found |= said.kinds | _of_doubt(question)
+    if found and name.bare:
+        found = found.union(*(done_to(verb, said.concepts & {"software", "member"}, True) for verb in name.verbs))
+    return found
 
 
 def _of_form(near: Surroundings) -> Kinds:
-    found, named = HARMLESS, [(field, concepts(field.name[:MOST_NAME])) for field in near.fields[-12:]]
+    found, named = HARMLESS, [(field, concepts_of(field.name)) for field in near.fields[-12:]]
     if not named or named[-1][1] & {"search", "coupon"}:
         return found
     everything = Term().union(*(words for field, words in named if field.type not in ("CheckBox", "RadioButton")))
     if "card" in everything or {"payee", "amount"} <= everything:
         found |= kinds("pay")
-    for field, words in named[-3:]:
-        if field.type == "ComboBox" and field.value and not words & {"topic", "slight", "search"}:
-            found |= read_name(field.value).kinds
+    for field, words in named[-4:]:
+        chosen = read_name(field.value or "")
+        if field.type == "ComboBox" and not words & {"slight", "search"} - ({"slight"} if "kept" in words else set()):
+            found |= HARMLESS if "topic" in words else chosen.kinds
+            found |= kinds("access") if chosen.concepts & {"role", "public", "exposes"} else HARMLESS
         elif field.type == "RadioButton" and "checked" in field.states:
             found |= read_name(field.name).kinds - kinds("pay send")
         elif field.type == "Edit" and field.value and "prompt" in words:
             found |= kinds("command")
-        elif field.type == "Edit" and field.value and "composer" in words and "payee" in everything:
-            found |= kinds("send")
+        elif field.type == "Edit" and field.value and "composer" in words and not found:
+            found |= HARMLESS if near.dialog and "payee" not in everything else kinds("send")
+        elif field.type == "Edit" and "confirm!" in words and chosen.bare:
+            found |= chosen.kinds | read_said(field.name, choosing=True).kinds - kinds("access")
     return found

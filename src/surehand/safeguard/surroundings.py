@@ -1,6 +1,6 @@
 """What stands around a control: the text that it answers, the other answers, and the fields of its form."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from surehand.screen import Control, Layer, Look
@@ -21,9 +21,18 @@ class Surroundings:
     """The other buttons of the dialog or form, or the other items of the menu."""
     fields: tuple[Control, ...] = ()
     """The nearest last."""
+    page: str = ""
+    """The window's title, where the control is in no dialog."""
+    groups: tuple[str, ...] = ()
 
 
 def surroundings(control: Control, look: Look) -> Surroundings:
+    near = _around(control, look)
+    page = look.window.title if look.window and not near.dialog else ""
+    return replace(near, page=page, groups=control.within[-2:])
+
+
+def _around(control: Control, look: Look) -> Surroundings:
     peers = [c for c in look.controls if c.layer == control.layer and c.window == control.window]
     if control.layer is Layer.POPUP or control.type == "MenuItem":
         items = (c for c in peers if c.type == control.type and c.parent == control.parent and c != control)
