@@ -8,13 +8,15 @@ import platformdirs
 from pydantic import ValidationError
 from pydantic_settings import SettingsError
 
-from surehand.documents import explain, lower_keys, read_file
+from surehand.documents import check_size, explain, lower_keys, read_file
 from surehand.errors import UsageError
 from surehand.plan import MOST_STEPS, Plan, Step
 from surehand.reader import read_step
 from surehand.settings import Settings
 from surehand.ufo.config import read_config, ufo_files
 from surehand.ufo.plans import read_ufo_plan
+
+MOST_CHECKS = 100
 
 PlanSource = str | Path | Sequence[str | Mapping[str, Any]] | Mapping[str, Any]
 
@@ -30,16 +32,27 @@ def load_step(given: Any, number: int) -> Step:
     fields = {"instruction": given} if isinstance(given, str) else lower_keys(given)
     if len(fields) == 1 and " " in (key := next(iter(fields))):
         raise UsageError(f'YAML took "{key}: …" for a key, because of the colon. Put the whole step in quotes.')
+    if isinstance(checks := fields.get("check"), list | tuple) and len(checks) > MOST_CHECKS:
+        raise UsageError(f"It has more than {MOST_CHECKS} checks, which is the limit.")
     try:
-        return read_step(Step.model_validate(fields | {"number": number}))
+        step = Step.model_validate(fields | {"number": number})
     except ValidationError as problem:
         raise UsageError(explain(problem, [name for name in Step.model_fields if name != "number"])) from None
+    try:
+        step.to_json()  # As the log will.
+    except ValueError:
+        raise UsageError('"arguments" may hold only texts, numbers, lists and objects.') from None
+    return read_step(step)
 
 
 def load_plan(source: PlanSource, name: str = "The plan") -> Plan:
     """A plan from a file's path, or from what such a file holds."""
     if isinstance(source, str | Path):
         return plan_from(read_file(Path(source)), str(source))
+    try:
+        check_size(source)
+    except ValueError as problem:
+        raise UsageError(f"{name}: {problem}.") from None
     return plan_from(source, name)
 
 

@@ -27,12 +27,12 @@ MOST_PRESSES = 100
 def parse_keys(text: str) -> tuple[Chord, ...]:
     """Read "Ctrl+S", "Down, Down, Enter" or "Tab 3 times"."""
     times = 1
-    if counted := re.fullmatch(r"(.+?)\s+(?:(\d{1,6}) times|twice)", text, re.I):
+    if counted := re.fullmatch(r"(.*?\S)\s++(?:(\d{1,6}) times|twice)", text, re.I):
         text, times = counted[1], int(counted[2] or 2)
-    chords = tuple(_chord(part) for part in re.split(r"(?<=[^+\s]),\s*(?=\S)", text.strip()))
-    if not 1 <= times * len(chords) <= MOST_PRESSES:
+    parts = re.split(r"(?<=[^+\s]),\s*(?=\S)", text.strip())
+    if not 1 <= times * len(parts) <= MOST_PRESSES:
         raise UsageError(f"One step presses between 1 and {MOST_PRESSES} keys.")
-    return chords * times
+    return tuple(map(_chord, parts)) * times
 
 
 def check_typable(text: str) -> None:

@@ -60,6 +60,9 @@ KINDS: dict[str, _Test] = {
 _NOUN = "|".join(sorted(map(re.escape, KINDS), key=len, reverse=True))
 _ARTICLE = r"(?:(?:the|a|an)\s+)?"
 _ALWAYS_KINDS = ("button", "checkbox", "field", "menu", "dropdown", "drop-down")
+LONGEST_DESCRIPTION = 500
+"""With more characters outside its quotes, a description can only be a control's whole name."""
+_MOST_JOINTS = 8
 _NEVER_COMMANDS = ("display", "document", "editor", "text area", "text field", "status bar", "progress bar")
 
 
@@ -73,22 +76,27 @@ def is_kind(noun: str, description: str) -> bool:
 def normal(name: str) -> str:
     """A name without what people leave out when they say it: case, an ellipsis, a colon, a shortcut."""
     text = " ".join(unicodedata.normalize("NFKC", name).replace("’", "'").replace("−", "-").casefold().split())
-    bare = re.sub(r"\s*\((?:[_&]\w|f\d+|(?:(?:ctrl|alt|shift)\+)+\S+)\)", "", text)
+    bare = re.sub(r"\s*\((?:[_&]\w|f\d+|(?:ctrl|alt|shift)\+\S{1,30})\)", "", text)
     return re.sub(r"(?<=\w)\s*(?:\.\.\.|[:*]|\(required\))[\s:*]*$", "", bare) or text
 
 
 def matches(description: str, controls: Sequence[Control], look: Look) -> list[Control]:
     """The controls that the words name. More than one means that they fit equally."""
-    masked = Masked(description.strip())
-    return _resolve(masked.text, masked, controls, look)
+    masked = Masked(description)
+    text = " ".join(masked.text.split())
+    if len(text) > LONGEST_DESCRIPTION:
+        name = normal(masked.meant(text))
+        return foremost([control for control in controls if normal(control.name) == name], look)
+    return _resolve(text, masked, controls, look)
 
 
 def _resolve(text: str, masked: Masked, controls: Sequence[Control], look: Look, depth: int = 0) -> list[Control]:
     if found := foremost(_named(text, masked, controls), look, masked.meant(text)):
         return found
-    if depth > 2:
+    joints = list(re.finditer(r"\s+(?:in|on|of|for|under|from|next to|beside)\s+", text, re.I))
+    if depth > 2 or len(joints) > _MOST_JOINTS:
         return []
-    for joint in re.finditer(r"\s+(?:in|on|of|for|under|from|next to|beside)\s+", text, re.I):
+    for joint in joints:
         place = _in_place(text[joint.end() :], masked, controls, look, depth)
         if place and (found := _resolve(text[: joint.start()], masked, place, look, depth + 1)):
             return found
@@ -98,6 +106,8 @@ def _resolve(text: str, masked: Masked, controls: Sequence[Control], look: Look,
 def _readings(text: str) -> Iterator[tuple[str, _Test | None]]:
     """Ways to take the words as a name and a kind, the most literal first."""
     yield text, None
+    if len(text) > LONGEST_DESCRIPTION:
+        return
     bare = re.sub(rf"^{_ARTICLE}", "", text, flags=re.I)
     yield bare, None
     for split in reversed(list(re.finditer(r"\s+", bare))):
@@ -228,7 +238,7 @@ def labelled(description: str, look: Look) -> list[tuple[Control, str]]:
         if control.type not in ("Text", "DataItem", "HeaderItem", "ListItem", "StatusBar") or control.value is not None:
             continue
         label, colon, rest = control.name.partition(":")
-        if not colon and (figure := re.fullmatch(r"(\D+?)(\s+=?\s*)([-$€£]?\d[\d.,]*%?)", control.name)):
+        if not colon and (figure := re.fullmatch(r"(\D*?[^\d\s])(\s++=?\s*+)([-$€£]?\d[\d.,]*%?)", control.name)):
             label, colon, rest = figure.groups()
         if colon and rest.strip() and normal(label) in names:
             found.append((control, rest.strip()))
@@ -273,7 +283,7 @@ def _with_whole_numbers(part: str) -> str:
 def windows_named(description: str, windows: Sequence[Window], aliases: Sequence[str] = ()) -> list[Window]:
     """The windows with this title, else of this application, else with these words in their title."""
     masked = Masked(description.strip())
-    bare = re.sub(rf"^{_ARTICLE}|\s+(?:window|dialog|application|app)$", "", masked.text, flags=re.I)
+    bare = re.sub(rf"^{_ARTICLE}|(?<!\s)\s++(?:window|dialog|application|app)$", "", masked.text, flags=re.I)
     names = list(dict.fromkeys((unquoted(description).strip(), masked.meant(bare))))
     applications = {_application(name) for name in (*names, *aliases)}
     tests: tuple[Callable[[Window], bool], ...] = (

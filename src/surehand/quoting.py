@@ -5,14 +5,17 @@ from collections.abc import Mapping
 
 _QUOTED = re.compile(
     r'"(?:[^"]|"")*"'
-    r'|[“„](?:[^”“"]|””|“[^”“"]*”(?=[^”]*”)|"(?=[^”]*”))*[”“"]'
+    r'|(?:“|„(?=[^”“"„]*+[”“"]))'
+    r'(?:[^”“"]|””|“[^”“"]*+”(?=[^”]*+”)|"[^”“„]*+(?=”|[“„][^”“„]*+”))*[”“"]'
     # An apostrophe inside a word neither opens nor closes.
-    r"|(?<!\w)'(?:[^']|''|(?<=\w)'(?=\w))*'(?!\w)"
-    r"|(?<!\w)‘(?:[^’]|’’|(?<=\w)’(?=\w))*’(?!\w)"
+    r"|(?<![\w\"])'(?:[^']|''|(?<=\w)'(?=\w))*'(?!\w)"
+    r"|(?<![\w\"])‘(?:[^‘’]|’’|(?<=\w)[‘’](?=\w))*’(?!\w)"
+    r"|[\x02\x03]"
 )
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 QUOTE = r"\x02\d+\x03"
 """Matches one quoted text in a masked sentence."""
+_MAY_QUOTE = re.compile(rf"""(?:{QUOTE}|["“„]|(?<![\w\x03])['‘])+""")
 
 
 def quote(text: str) -> str:
@@ -28,9 +31,11 @@ class Masked:
 
     def __init__(self, sentence: str) -> None:
         self._quoted: list[str] = []
-        self.text = _QUOTED.sub(self._hide, re.sub("[\x02\x03]", "", sentence))
+        self.text = _QUOTED.sub(self._hide, sentence)
 
     def _hide(self, found: re.Match[str]) -> str:
+        if len(found[0]) == 1:  # It would pass for a part of a mark.
+            return ""
         self._quoted.append(found[0])
         return f"\x02{len(self._quoted) - 1}\x03"
 
@@ -64,13 +69,15 @@ def fill(text: str, values: Mapping[str, str]) -> str:
 
 def fill_sentence(sentence: str, values: Mapping[str, str]) -> str:
     """Put in the known values inside quotes, so that no value can add to the sentence's own words."""
+    if values.keys().isdisjoint(names_in(sentence)):
+        return sentence
     masked = Masked(sentence)
 
     def filled(word: re.Match[str]) -> str:
         before = masked.meant(word[0])
         after = fill(before, values)
-        if after == before:
-            return masked.written(word[0])
+        if after == before:  # A quote mark that is left open would pair with one in a value.
+            return _MAY_QUOTE.sub(lambda some: quote(masked.meant(some[0])), word[0])
         return after if after.isdigit() and "\x02" not in word[0] else quote(after)
 
-    return re.sub(r"[^\s>]*[^\s>.,;]", filled, masked.text)
+    return re.sub(r"(?<![^\s>])[^\s>]*[^\s>.,;]", filled, masked.text)

@@ -9,18 +9,30 @@ from surehand.keys import parse_keys
 from surehand.plan import LONGEST_SENTENCE, MOST_STEPS, ActionName, Step
 from surehand.quoting import QUOTE, Masked, names_in
 
+LONGEST_REQUEST = 1_000_000
+_MOST_JOINTS = 100
+_LONGEST_SECOND_STEP = 200
+"""So much of what follows an "and" or a comma is tried as a step of its own."""
 _ON = r"(?:on\s+)?(?P<target>.+)"
 _TYPE = r"(?:type|enter)(?:\s+in)?(?:\s+the\s+text)?"
 _IN = r"\s+(?:into|in)\s+(?P<target>.+)"
 _WAY = r"(?P<text>(?:up|down|left|right)(?:\s+\d{1,2}\s+times)?|to\s+the\s+(?:top|bottom|end))"
-_FORMS: tuple[tuple[ActionName, str], ...] = (
+_Forms = list[tuple[ActionName, re.Pattern[str]]]
+
+
+def _compiled(*forms: tuple[ActionName, str]) -> _Forms:
+    """A run of spaces is taken whole. Trying every split of it would take minutes in a long sentence."""
+    return [(action, re.compile(form.replace(r"\s+", r"(?<!\s)\s++"), re.I | re.S)) for action, form in forms]
+
+
+_FORMS = _compiled(
     ("open_menu", r"open\s+(?:the\s+)?(?P<target>.+?)\s+(?:sub)?menu"),
     ("open", r"(?:open|launch)\s+(?P<target>.+)"),
     ("switch", r"switch\s+(?:back\s+)?to\s+(?P<target>.+)"),
     ("close", r"close\s+(?:(?:the\s+|this\s+)?window|(?P<target>.+))"),
     ("double_click", rf"double[-\s]?click\s+{_ON}"),
     ("right_click", rf"right[-\s]?click\s+{_ON}"),
-    ("menu", r"(?:choose|select|click)\s+(?P<target>[^>→]*[^>→\s](?:\s*(?:->|>|→)\s*[^>→]*[^>→\s])+)"),
+    ("menu", r"(?:choose|select|click)\s+(?P<target>[^>→]++(?:[>→]\s*+[^>→]++)++)"),
     ("click", rf"click\s+{_ON}"),
     ("click", r"press\s+(?P<target>.+\s+button)"),
     ("type", rf"{_TYPE}\s+(?P<text>{QUOTE})(?:{_IN})?"),
@@ -40,6 +52,7 @@ _FORMS: tuple[tuple[ActionName, str], ...] = (
     ("ask", r"ask\s+me\s+to\s+(?P<text>.+)"),
     ("call", r"call\s+(?P<target>\w+)(?:\s+as\s+(?P<text>\w+))?"),
 )
+_FORMS_WITH_TEXT = _FORMS + _compiled(("type", rf"{_TYPE}(?:\s+.*?)??{_IN}"), ("type", rf"{_TYPE}(?:\s+.*)?"))
 _USAGE = {
     "open": "Open mousepad", "switch": "Switch to Calculator", "close": "Close the window", "click": "Click Save",
     "double": "Double-click report.txt", "right": "Right-click the first row", "choose": "Choose File > Save As",
@@ -64,9 +77,11 @@ class NotAStep(UsageError):
 
 def read_request(request: str) -> list[Step]:
     """Read a request that is a list of steps, or raise: following a part of it would be worse than doing nothing."""
+    if len(request) > LONGEST_REQUEST:
+        raise UsageError(f"The request has more than {LONGEST_REQUEST:,} characters, which is the limit.")
     masked = Masked(request)
-    parts = re.split(r"[\r\n;]+|(?:[,.]\s*|\s+|^)(?:and\s+)?then\b,?(?=\s)", masked.text, flags=re.I)
-    instructions = [masked.written(part).strip() for part in parts if part.strip(" \t\xa0.,")]
+    parts = re.split(r"[\r\n;]+|(?:[,.]\s*+|(?<![^\s;]))(?:and\s++)?then\b,?(?=\s)", masked.text, flags=re.I)
+    instructions = [masked.written(part).strip() for part in parts if re.search(r"[^\s.,]", part)]
     if not instructions:
         raise UsageError("The request is empty. Say what to do, such as: Open mousepad")
     if len(instructions) > MOST_STEPS or max(map(len, instructions)) > LONGEST_SENTENCE:
@@ -100,10 +115,7 @@ def _parsed(step: Step) -> Step:
     # A full stop ends the sentence, unless it is a name: "Click ." and "Open ..".
     text = re.sub(r"(?<=[^\s./])\.$|(?<=\S),$", "", masked.text)
     shown = masked.written(text)
-    forms = list(_FORMS)
-    if step.text is not None:
-        forms += [("type", rf"{_TYPE}(?:\s+.*?)??{_IN}"), ("type", rf"{_TYPE}(?:\s+.*)?")]
-    for action, found in _fitting(text, forms):
+    for action, found in _fitting(text, _FORMS if step.text is None else _FORMS_WITH_TEXT):
         target, given = found.groupdict().get("target"), found.groupdict().get("text")
         if action not in ("expect", "wait", "ask"):
             _refuse_more_than_one(f"{given or ''} {target or ''}", shown)
@@ -128,17 +140,18 @@ def _verbs() -> list[str]:
     return [usage.split()[0] for usage in _USAGE.values()]
 
 
-def _fitting(text: str, forms: list[tuple[ActionName, str]]) -> Iterator[tuple[ActionName, re.Match[str]]]:
-    return ((action, found) for action, form in forms if (found := re.fullmatch(form, text, re.I | re.S)))
+def _fitting(text: str, forms: _Forms) -> Iterator[tuple[ActionName, re.Match[str]]]:
+    return ((action, found) for action, form in forms if (found := form.fullmatch(text)))
 
 
 def _refuse_more_than_one(rest: str, shown: str) -> None:
     """ "Click Save and close the window" names no control. "Click Save and Close" may."""
     if re.search(r'(?<!\w)["“]|(?<!\d)["”](?!\w)', rest):
         raise UsageError(f"“{shown}” has a quote that is not closed. Write a quote inside quotes twice.")
-    for joint in re.finditer(r"(?:,\s+(?:and\s+)?|\s+and\s+|\.\s+)(?=(.+))", rest):
-        tail = joint[1].strip()
-        if any(_fitting(tail, list(_FORMS))) or re.match(r"[a-z]+\s+(?:it|them|the|a|an|my|me|all)\b", tail):
+    for count, joint in enumerate(re.finditer(r",\s+(?:and\s+)?|\sand\s+|\.\s+", rest), 1):
+        tail = rest[joint.end() :][:_LONGEST_SECOND_STEP].strip()
+        is_prose = count > _MOST_JOINTS or re.match(r"[a-z]+\s+(?:it|them|the|a|an|my|me|all)\b", tail)
+        if is_prose or any(_fitting(tail, _FORMS)):
             raise UsageError(f'“{shown}” is more than one step. Part steps with ";" or "then", or quote the name.')
 
 

@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 
 from surehand.decider.protocol import Question
 from surehand.decider.wording import Reading, Words, corrected, other_names, readings, words
-from surehand.naming import KINDS, PASSIVE, foremost
+from surehand.naming import KINDS, LONGEST_DESCRIPTION, PASSIVE, foremost
 from surehand.screen import Control, Layer
 
 _FIELDS = ("Edit", "ComboBox", "Spinner")
@@ -46,7 +46,8 @@ class Fit:
 
 def fits(question: Question, is_word: Callable[[str], bool]) -> list[Fit]:
     """The best fit of each control that comes near, the best first."""
-    ways = readings(question.target or "")
+    target = question.target or ""
+    ways = readings(target) if len(target) <= LONGEST_DESCRIPTION else []
     if any(_ANY_FIELD.fullmatch(" ".join(way.words)) and not way.quoted for way in ways[:1]):
         fields = [c for c in question.candidates if "editable" in c.states and c.type != "DataItem"]
         return [

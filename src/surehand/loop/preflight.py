@@ -6,18 +6,38 @@ from collections.abc import Mapping, Sequence
 from surehand.actions.move import Run
 from surehand.actions.windows import program_for
 from surehand.custom import action_called
+from surehand.documents import LARGEST_FILE
 from surehand.errors import UsageError
 from surehand.keys import check_typable, parse_keys
-from surehand.plan import Plan, Step
+from surehand.plan import Plan, Step, as_text
 from surehand.quoting import names_in, words
 from surehand.screen import Value
 
+MOST_INPUTS = 1_000
+LONGEST_TEXT = 100_000
 _WITHOUT_WINDOW = ("expect", "wait", "ask", "close", "call")
 
 
+def _texts(step: Step) -> list[str]:
+    checked = [text for c in step.check for text in (c.window, c.control, c.text, c.value, c.contains)]
+    return [text for text in (step.target, step.text, step.expected, *checked) if text]
+
+
 def _names_used(step: Step) -> set[str]:
-    parts = (step.target, step.text, step.expected, *map(str, (step.arguments, *step.check)))
-    return set(names_in(" ".join(filter(None, parts))))
+    return set(names_in(" ".join((*_texts(step), str(step.arguments)))))
+
+
+def check_length(step: Step, known: Mapping[str, Value]) -> int:
+    """Refuse a step that its values would make too long, without putting them in. Gives its length with them."""
+    growth = {name: len(as_text(known[name])) - len(name) - 2 for name in _names_used(step) if name in known}
+    *lengths, arguments = (
+        len(text) + sum(growth.get(name, 0) for name in names_in(text))
+        for text in (*_texts(step), str(step.arguments or ""))
+    )
+    for length, limit in ((max(lengths, default=0), LONGEST_TEXT), (arguments, LARGEST_FILE)):
+        if length > limit:
+            raise UsageError(f"With its values put in, a part of it has {length:,} characters. The limit is {limit:,}.")
+    return sum(lengths) + arguments
 
 
 def _name_given(step: Step) -> str | None:
@@ -29,6 +49,8 @@ def steps_and_inputs(plan: Plan, given: Mapping[str, str], first: int) -> tuple[
     if not 1 <= first <= len(plan.steps):
         raise UsageError(f"There is no step {first}: the plan has steps 1 to {len(plan.steps)}.")
     inputs: dict[str, Value] = {name: value for name, value in (plan.inputs | dict(given)).items() if value is not None}
+    if len(inputs) > MOST_INPUTS:
+        raise UsageError(f"There are more than {MOST_INPUTS:,} inputs, which is the limit.")
     for name in (*plan.inputs, *given):
         if not re.fullmatch(r"\w+", name):
             raise UsageError(f'"{name}" cannot name an input. Use letters, digits and _.')
@@ -49,15 +71,17 @@ def steps_and_inputs(plan: Plan, given: Mapping[str, str], first: int) -> tuple[
 def check_steps(steps: Sequence[Step], run: Run, has_window: bool) -> None:
     """Refuse an application that is not installed, a key that does not exist, or input with no window to take it."""
     unread = {_name_given(step) for step in steps}
-    touched = False
+    known, touched, length = run.inputs | run.values, False, 0
     for step in steps:
         try:
+            if (length := length + check_length(step, known)) > LARGEST_FILE:
+                raise UsageError(f"With its values put in, the plan passes the limit of {LARGEST_FILE:,} characters.")
             if step.action == "call":
                 action_called(step.target or "", run.actions)
             if not _names_used(step) & unread:
-                _check(step.filled(run.inputs | run.values), run, touched)
+                _check(step.filled(known), run, touched)
         except UsageError as problem:
-            raise type(problem)(f"Step {step.number}, “{step.instruction}”: {problem}") from None
+            raise type(problem)(f"Step {step.number}, “{step.instruction:.200}”: {problem}") from None
         has_window = has_window or step.action in ("open", "switch")
         if not has_window and step.action not in _WITHOUT_WINDOW:
             raise UsageError(
