@@ -136,6 +136,8 @@ class Look:
     """The window was loading or changing while it was read, so a missing control proves nothing."""
     more: bool = False
     """Some controls are scrolled out of view and were not read."""
+    cut: bool = False
+    """The window has more elements than a look reads, so even some that are in view may be left out."""
 
     @cached_property
     def by_id(self) -> dict[str, Control]:
@@ -178,6 +180,8 @@ class Look:
         return {
             "window": window and {"title": window.title, "application": window.application, "box": list(window.box)},
             "controls": [control.to_json() for control in self.visible],
+            "more": self.more,
+            "cut": self.cut,
         }
 
 

@@ -123,6 +123,10 @@ class Terminal(Nobody):
             value = "" if control.value is None else f" = {control.value[:80]!r}"
             states = " ".join(state for state in control.states if state != "enabled")
             self._output.print(plain(f"{f'[{control.label}]':>6} {control}{value} ") + plain(states, "dim"))
+        if look.cut:
+            self._output.print("This list is cut: the window has more elements than a look reads.")
+        elif look.more:
+            self._output.print("More is scrolled out of view.")
         if not look.controls:
             self._output.print("It shows no controls to accessibility. `surehand doctor` says how to turn them on.")
 

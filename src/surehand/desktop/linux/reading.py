@@ -12,7 +12,7 @@ from surehand.desktop.linux.details import complete
 from surehand.desktop.linux.frames import Frames, alike, frame_of
 from surehand.desktop.linux.gtk4 import place_popover
 from surehand.desktop.linux.roles import Role, State
-from surehand.desktop.linux.tree import MOST_ELEMENTS, Node, Placement, Walk
+from surehand.desktop.linux.tree import MOST_ELEMENTS, MOST_TEXT, Node, Placement, Walk
 from surehand.desktop.linux.x11 import Screen
 from surehand.errors import NotReady, SurehandError
 from surehand.screen import Box, Control, Layer, Look, Value, Window, unblocked
@@ -109,12 +109,12 @@ class Reader:
         }
         controls = [control for node, window, layer in roots for control in controls_of(node, window, layer)]
         controls.sort(key=lambda control: "offscreen" in control.states)
-        controls = [replace(control, label=str(number)) for number, control in enumerate(controls, 1)]
+        controls = [_labelled(control, number) for number, control in enumerate(controls, 1)]
         # Some elements stay listed for ever after their end; only a new one means that the window was changing.
         torn, self._vanished = bool(walk.vanished - self._vanished), walk.vanished
         stop = pages.stop_button(self.nodes.values())
         loading = walk.loading or torn or not complete_set or bool(stop and pages.is_fetching(stop.description))
-        return Look(front, tuple(controls), windows, loading=loading or bool(self.muddled), more=walk.more)
+        return Look(front, tuple(controls), windows, loading or bool(self.muddled), walk.more, walk.cut)
 
     def _is_muddled(self, table: Node) -> bool:
         """When Thunar sorts its list, as after a renaming, each cell keeps its place and its old text."""
@@ -143,7 +143,7 @@ class Reader:
         walk = Walk(self._bus, self._screen.box, MOST_ELEMENTS)
         walk.read([node])
         if walk.more:
-            raise SurehandError(f"The {control} has more than {MOST_ELEMENTS:,} elements, which is too many to read.")
+            raise SurehandError(f"The {control} has too many elements to read. The limit is {MOST_ELEMENTS:,}.")
         if walk.loading or walk.vanished - self._vanished or self._is_muddled(old):
             raise NotReady(f"The {control} changed while it was read.")
         complete(self._bus, [node])
@@ -178,6 +178,12 @@ class Reader:
         node = self.node(control)
         self._looked_at = time.monotonic()
         return node.placement.box(self._bus.one(node.placement.extents(node.ref)))
+
+
+def _labelled(control: Control, number: int) -> Control:
+    if len(control.name) > MOST_TEXT:
+        control = replace(control, name=control.name[:MOST_TEXT], states=(*control.states, "truncated"))
+    return replace(control, label=str(number))
 
 
 def _place_in_popup(menu: Node, popups: list[Box]) -> None:

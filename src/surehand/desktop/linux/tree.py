@@ -12,6 +12,9 @@ from surehand.screen import Box
 NOWHERE = Box(0, 0, 0, 0)
 MOST_ELEMENTS = 20_000
 MOST_TEXT = 20_000
+_WIDEST = 15_000
+"""One level of a tree leaves room for those below it."""
+_AT_ONCE, _MOST_CHILDREN = 1_000, 10_000
 _SMALL_GRID = 250
 _WITH_TEXT = {"Edit", "Spinner", "DataItem", "ComboBox"}
 _WITHOUT_CHILDREN = {Role.STATIC, Role.IMAGE, Role.ICON, Role.SLIDER, Role.SPIN_BUTTON, Role.PASSWORD_TEXT}
@@ -160,7 +163,7 @@ class Walk:
         self._next: list[Node] = []
         self.vanished: set[Ref] = set()
         self.loading = False
-        self.more = False
+        self.more = self.cut = False
 
     def read(self, roots: list[Node]) -> None:
         level = [root for root in roots if root.ref not in self._seen]
@@ -247,11 +250,28 @@ class Walk:
             batch.fill(node, "text", method(ref, "Text.GetText", "ii", 0, -1))
         if not node.page and (node.role in GRIDS or node.states & State.MANAGES_DESCENDANTS):
             batch.add(attribute(ref, "Accessible.ChildCount"), lambda count: self._open_grid(node, count))
+        elif _has_children(node) and (node.page or node.role == Role.DOCUMENT_WEB):
+            batch.add(attribute(ref, "Accessible.ChildCount"), lambda count: self._open_in_page(node, count))
         elif _has_children(node):
             self._open(node)
 
     def _open(self, node: Node) -> None:
         self._batch.add(method(node.ref, "Accessible.GetChildren"), lambda refs: self._queue(node, refs))
+
+    def _open_in_page(self, node: Node, count: int) -> None:
+        """Chromium lists children in the square of their number, and 50,000 at once hang it for a minute."""
+        if count > _AT_ONCE:
+            wanted = range(min(count, _MOST_CHILDREN, max(0, _WIDEST - len(self._next))))
+            refs = self._bus.ask([method(node.ref, "Accessible.GetChildAtIndex", "i", index) for index in wanted])
+            self._queue(node, [ref for ref in refs if ref])
+            if count > len(wanted):
+                self._cut(node)
+        elif count:
+            self._open(node)
+
+    def _cut(self, parent: Node) -> None:
+        parent.partial = self.more = True
+        self.cut |= not parent.offscreen
 
     def _open_grid(self, node: Node, count: int) -> None:
         """A sheet claims two thousand million children, and hangs its application if asked for them."""
@@ -282,8 +302,8 @@ class Walk:
         for index, (name, path) in enumerate(refs):
             if path == NULL_PATH or (name, path) in self._seen:
                 continue
-            if len(self._seen) >= MOST_ELEMENTS:
-                parent.partial = self.more = True
+            if len(self._seen) >= MOST_ELEMENTS or len(self._next) >= _WIDEST:
+                self._cut(parent)
                 return
             self._seen.add((name, path))
             child = Node(
