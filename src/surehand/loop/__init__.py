@@ -12,6 +12,7 @@ from surehand.decider import Decider
 from surehand.errors import NotReady, SurehandError
 from surehand.events import Listener, Outcome, Planned, Result, StepEnded
 from surehand.loop.leftovers import Leftovers
+from surehand.loop.preflight import check_length
 from surehand.loop.sight import Stop
 from surehand.loop.step import Turn
 from surehand.plan import Step
@@ -38,9 +39,10 @@ class Loop:
         self._emit(Planned([step.discreet() for step in steps]))
         for step in steps:
             began = time.monotonic()
-            filled = step.filled(self.run.inputs | self.run.values)
-            self._last = turn = Turn(self.run, self._decider, self._settings, filled, self._yes)
+            known, turn = self.run.inputs | self.run.values, self._turn(step)
             try:
+                check_length(step, known)
+                self._last = turn = self._turn(step.filled(known))
                 outcome = turn.take()
                 self._leftovers.note(turn)
             except (Stop, SurehandError) as problem:
@@ -51,6 +53,9 @@ class Loop:
                 return self._stopped(turn, problem)
             self._record(step, turn, outcome, began, turn.note, step is steps[-1])
         return self.result()
+
+    def _turn(self, step: Step) -> Turn:
+        return Turn(self.run, self._decider, self._settings, step, self._yes)
 
     def conclude(self) -> Result:
         """Finish, unless an error or a question that no step expected is on the screen."""

@@ -175,6 +175,11 @@ class Sight:
     def choose(self, aim: Aim) -> Control:
         """The control that is surely meant. Otherwise raises, with the reason."""
         decision, threshold = self.decision, self._settings.act_threshold
+        if self.look.cut and not re.fullmatch(r"\[\d+\]", aim.words):
+            raise Stop(
+                f"The window has more elements than a look reads, so {aim.words} may name one that was not read. "
+                "Make it show fewer, or give a label from `surehand look`, such as [12]."
+            )
         if not decision.exact and (self.look_further() or self._seek(aim)):
             self._found_more = True
             raise Missing(f"No control in view fits {aim.words}.")
