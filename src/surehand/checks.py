@@ -16,6 +16,7 @@ _DENIAL = (
 )
 _CAPTIONED = ("Button", "MenuItem", "TabItem", "Hyperlink", "CheckBox", "RadioButton")
 _SELECTABLE = ("TabItem", "ListItem", "DataItem", "TreeItem")
+_LONG_NAME = 1_000
 _INLINE = {"Text", "Hyperlink", "DataItem"}
 
 
@@ -70,8 +71,8 @@ class Evidence:
 
     @property
     def whole(self) -> bool:
-        """Whether the window was read at rest."""
-        return bool(self.look.controls) and not self.look.loading
+        """Whether the window was read at rest, and with no cut."""
+        return bool(self.look.controls) and not (self.look.loading or self.look.cut)
 
     @property
     def on_page(self) -> bool:
@@ -124,6 +125,8 @@ class Evidence:
             return True
         # If the name fitted nothing earlier either, it may be a wrong name for a dialog that is still open.
         known = self.before is not None and self.earlier.window_is_there(name) is True
+        if self.look.cut and not self.earlier.windows(name):  # It may be a dialog inside a page.
+            return None
         return None if self.in_dialog and not known else False
 
     def texts(self, controls: Iterable[Control]) -> list[str]:
@@ -151,7 +154,7 @@ class Evidence:
             old = [c for c in controls if has_words(c.name, wanted) and self.is_old_caption(c)]
             return any(states_it(text, wanted) for text in self.texts(c for c in controls if c not in old)) or None
         denied = any(has_words(text, wanted) for text in self.texts(controls))
-        if denied or any(_hides_its_text(c) or ("truncated" in c.states and c.value) for c in controls):
+        if denied or any(_hides_its_text(c) or _is_cut_short(c) for c in controls):
             return None
         return self._missing(lambda earlier: earlier.text_is_there(wanted))
 
@@ -168,7 +171,7 @@ class Evidence:
             return None
         values = [] if any(control.value is not None for control in exact) else labelled(subject, self.look)
         if values:
-            return _agreed(test(value, wanted) for _, value in values)
+            return _agreed(None if _is_cut_short(holder) else test(value, wanted) for holder, value in values)
         if valued := [control for control in self.named(subject) if control.value is not None]:
             return _agreed(self._value_fits(control, wanted, test) for control in valued)
         container = self.container(subject)
@@ -185,6 +188,7 @@ class Evidence:
         texts = self.texts(inside) + [container.name] * (container.type == "StatusBar")
         # A pane that shows no controls may be one that keeps them to itself.
         complete = "truncated" not in container.states and (bool(inside) or container.type != "Pane")
+        complete &= not any(map(_is_cut_short, inside))
         if test not in (includes, states_it):
             return test("\n".join(filter(None, texts)), wanted) if complete and self.whole else None
         if any(states_it(text, wanted) for text in texts):
@@ -249,6 +253,11 @@ def _is_page(control: Control) -> bool:
 
 def _hides_its_text(control: Control) -> bool:
     return "unreadable" in control.states and control.type in ("Edit", "Document", "ComboBox", "Spinner", "Slider")
+
+
+def _is_cut_short(control: Control) -> bool:
+    """Its own text is; a control is also called truncated when some of those inside it were not read."""
+    return "truncated" in control.states and bool(control.value or len(control.name) >= _LONG_NAME)
 
 
 def _area(control: Control) -> int:

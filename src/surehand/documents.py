@@ -116,6 +116,8 @@ def read_document(file: BinaryIO, name: str, loader: type[TextLoader] | None = N
             check_size(document)
         return document
     except yaml.MarkedYAMLError as problem:
+        if "nesting depth" in (problem.problem or ""):
+            raise UsageError(f"{name}: {_TOO_DEEP}.") from None
         line = f", line {problem.problem_mark.line + 1}" if problem.problem_mark else ""
         raise UsageError(f"{name}{line}: this is neither JSON nor YAML ({problem.problem}). {_YAML_HINT}") from None
     except (UnicodeError, yaml.YAMLError):

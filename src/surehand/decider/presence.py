@@ -21,7 +21,10 @@ def there(claim: Claim, evidence: Evidence) -> Verdict:
     bare = re.sub(rf"^{THE}", "", claim.subject, flags=re.I)
     for pattern, rule in _SUBJECTS:
         if found := re.fullmatch(pattern, bare, re.I):
-            return rule(replace(claim, subject=next(filter(None, found.groups()), "")), evidence)
+            claim = replace(claim, subject=next(filter(None, found.groups()), ""))
+            # A cut look may lack a page's own dialog or menu, but never a window.
+            unseen = rule in (_dialog, _menu) and evidence.look.cut and not evidence.earlier.windows(claim.name)
+            return rule(claim, evidence) or None if unseen else rule(claim, evidence)
     if _says_open(claim) or (bare.endswith(" page") and not claim.denial):
         return _opened(replace(claim, subject=bare), evidence)
     return _control(claim, evidence)
