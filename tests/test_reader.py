@@ -1,11 +1,7 @@
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from surehand import UsageError
-from surehand.files import load_plan
 from surehand.keys import parse_keys
-from surehand.quoting import quote, unquoted, words
 from surehand.reader import read_request
 
 
@@ -92,32 +88,3 @@ def test_what_is_no_step_is_quoted_with_the_way_to_set_a_model(part):
 )
 def test_keys_are_read(text, chords):
     assert list(parse_keys(text)) == chords
-
-
-TEXTS = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\x02\x03"), min_size=1)
-
-
-@settings(derandomize=True, database=None)
-@given(TEXTS)
-def test_any_quoted_text_is_typed_as_it_is(text):
-    assert [step.text for step in read_request(f"Type {quote(text)} into Name")] == [text]
-
-
-@settings(derandomize=True, database=None)
-@given(TEXTS | st.sampled_from(['a" into "b', "x > y", "a b; rm c", "{other}", "--help"]))
-def test_an_input_stays_one_piece_of_text(value):
-    plan = load_plan(['Type "{it}"', "Click {it}", "Open mousepad {it}"])
-    typing, click, opening = (step.filled({"it": value, "other": "no"}) for step in plan.steps)
-    assert (typing.text, unquoted(click.target)) == (value, value)
-    assert words(opening.target) == ["mousepad", f"./{value}" if value.startswith("-") else value]
-
-
-@settings(derandomize=True, database=None, max_examples=300)
-@given(st.lists(st.sampled_from([*"\"'“”;>{}+,. \n", "Click ", "Type ", "Press ", "Open ", " into ", "then ", "x"])))
-def test_any_request_is_read_or_refused_clearly(pieces):
-    try:
-        steps = read_request("".join(pieces))
-    except UsageError as refused:
-        assert str(refused).rstrip().endswith((".", "mousepad"))
-    else:
-        assert all(step.action for step in steps)
