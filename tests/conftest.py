@@ -31,6 +31,7 @@ def apart_from_the_user(monkeypatch, tmp_path):
         if name.startswith(("SUREHAND_", "OPENAI_")) or of_the_session:
             monkeypatch.delenv(name)
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / ".config"))
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / ".state"))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / ".data"))
     monkeypatch.setenv("SUREHAND_LAUNCH_ARGUMENTS", json.dumps(ONLY_LOOPBACK))
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")

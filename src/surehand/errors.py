@@ -13,6 +13,10 @@ class NotInstalled(UsageError):
     """The words after Open name nothing that can be opened."""
 
 
+class Halt(SurehandError):
+    """The run ends here, and no planner is asked for a way round."""
+
+
 class NotReady(SurehandError):
     """The window or control cannot take input or be read just now. No input was sent, so trying again is safe."""
 

@@ -41,6 +41,8 @@ class Result:
     planner_calls: int = 0
     logs: Path | None = None
     usage: Usage | None = None
+    next_action: str | None = None
+    """What a dry run would have done."""
 
     def to_json(self) -> dict[str, Any]:
         fields = {name: value for name, value in vars(self).items() if value is not None}
@@ -73,6 +75,8 @@ class StepEnded:
     after: Picture | None = None
     last: bool = False
     """Whether its plan ends with it."""
+    agreed: str | None = None
+    """For what cannot be undone: by the "person", by "yes" or by "allow"."""
 
 
 @dataclass(frozen=True)

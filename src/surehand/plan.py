@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from surehand.quoting import fill, fill_sentence
+from surehand.rules import as_list
 from surehand.screen import Value
 
 MOST_STEPS = 10_000
@@ -99,11 +100,9 @@ class Step(Strict):
             }
         )
 
-    def discreet(self, secret: bool = False) -> "Step":
-        """The step as it may be shown: without its text, if that is for a password field."""
+    def discreet(self) -> "Step":
+        """The step without the text that it types, which may be for a password field."""
         if self.action != "type" or not self.text or re.fullmatch(r"\{\w+\}", self.text):
-            return self
-        if not (secret or re.search(r"\bpass(?:word|phrase|code)|\bPIN\b", self.target or "", re.I)):
             return self
         into = f" into {self.target}" if self.target else ""
         expected = self.expected and self.expected.replace(self.text, "•••")
@@ -120,6 +119,8 @@ class Plan(Strict):
     format: Literal[1] = 1
     task: str | None = None
     inputs: dict[str, str | None] = Field(default_factory=dict)
+    secrets: Annotated[tuple[str, ...], BeforeValidator(as_list)] = ()
+    """The inputs that are secret. Where each comes from is the person's to say, and not the plan's."""
 
 
 def _filled(given: Any, values: Mapping[str, str]) -> Any:

@@ -79,6 +79,8 @@ class Window:
     active: bool = False
     ours: bool = False
     """Whether Surehand itself runs in it, as in a terminal."""
+    terminal: bool = field(default=False, compare=False)
+    """It shows no controls, and its process runs a shell or another program on a terminal of its own."""
 
 
 @dataclass(frozen=True)
@@ -103,6 +105,8 @@ class Control:
     window: int = 0
     may_toggle: bool = False
     """Its toolkit reports a tick when there is one, but not whether there can be one."""
+    form: str = ""
+    """The id of the web form that it lies in."""
 
     @property
     def text(self) -> str:
@@ -158,6 +162,10 @@ class Look:
             key=lambda c: (c.window == front, c.layer, "editable" in c.states, c.type not in ("TabItem", "ListItem")),
             default=None,
         )
+
+    @property
+    def has_open_menu(self) -> bool:
+        return any(control.type == "MenuItem" and control.layer is Layer.POPUP for control in self.visible)
 
     def around(self, control: Control) -> Iterator[Control]:
         while control.parent in self.by_id:

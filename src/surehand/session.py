@@ -3,29 +3,34 @@
 import json
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
+from surehand.actions.camera import Camera
 from surehand.actions.move import Run, fingerprints, settled_look
 from surehand.actions.objects import with_object
 from surehand.actions.windows import find_window
+from surehand.conduct import Order, conduct
 from surehand.custom import load_actions
 from surehand.decider import Decider
 from surehand.decider.embedded import EmbeddedDecider
 from surehand.desktop import Desktop, open_desktop
-from surehand.errors import Cancelled, NotInstalled, NotReady, UsageError
-from surehand.events import Ended, Event, Fetching, Listener, Result
+from surehand.errors import NotInstalled, NotReady, UsageError
+from surehand.events import Fetching, Listener, Result
 from surehand.files import PlanSource, load_plan, load_settings
 from surehand.loop import Loop
+from surehand.loop.dry import hands_off
 from surehand.loop.preflight import check_steps, steps_and_inputs
 from surehand.person import Nobody, Person
 from surehand.plan import Plan
 from surehand.reader import NEEDS_A_MODEL, read_request
+from surehand.safeguard.policy import Policy
 from surehand.screen import Look, Value, main_window
+from surehand.secrets import Secrets
 from surehand.settings import Settings
+from surehand.vault import with_secrets
 
 _LABELS = "last-look.json"
 _MOST_REMEMBERED = 200
@@ -54,6 +59,8 @@ class Session:
         """What happened in the planned requests so far, for the next to build on."""
         self._read: dict[str, Value] = {}
         self._open: Desktop | None = desktop(lambda: self._person.cancelled or self._interrupted.is_set())
+        self._secrets = Secrets()
+        self._camera = Camera(self._open, self._secrets, Policy(settings, self._open).refusal)
 
     def __enter__(self) -> Self:
         return self
@@ -76,7 +83,7 @@ class Session:
 
     def look(self, window: str | None = None) -> Look:
         """The controls of the window with this title, else of the last one opened or switched to, else the active."""
-        with self._one_at_a_time:
+        with self._discreetly():
             own = self._starting_window(window)
             if own is None:
                 raise UsageError(
@@ -84,9 +91,11 @@ class Session:
                     "runs in. Name one with --window TITLE."
                 )
             look = settled_look(self._desktop, own)
+            if refusal := Policy(self._settings, self._desktop).refusal(look.window):
+                raise UsageError(f"That window is not looked at. {refusal}")
             with suppress(OSError):  # Without it, a later "Click [12]" stops and says so.
                 (self._desktop.scratch() / _LABELS).write_text(json.dumps(fingerprints(look)), encoding="utf-8")
-            return look
+            return self._secrets.hide(look)
 
     def run_plan(
         self,
@@ -94,14 +103,15 @@ class Session:
         inputs: Mapping[str, object] | None = None,
         *,
         window: str | None = None,
-        from_step: int = 1,
+        from_step: int | None = None,
         yes: bool = False,
         task: str | None = None,
     ) -> Result:
         """Follow a plan: a list of steps, an object with `steps`, or the path of a plan file."""
         loaded = plan if isinstance(plan, Plan) else load_plan(plan)
-        steps, known = steps_and_inputs(loaded, {name: str(v) for name, v in (inputs or {}).items()}, from_step)
-        with self._one_at_a_time:
+        with self._discreetly():
+            given = self._secrets.opened(with_secrets(inputs or {}, self._settings.secrets, loaded))
+            steps, known = steps_and_inputs(loaded, given, 1 if from_step is None else from_step)
             run = self._new_run(window, known)
             steps = steps if window else with_object(loaded, steps, self._desktop)
             check_steps(steps, run, run.window is not None)
@@ -110,7 +120,9 @@ class Session:
                 result = loop.follow(steps)
                 return loop.conclude() if result.finished else result
 
-            return self._carry_out(run, loaded.task or "", task, yes, follow)
+            return self._carry_out(
+                Order(loaded.task or "", task, yes, loaded.steps, from_step is not None), run, follow
+            )
 
     def run(
         self,
@@ -118,7 +130,7 @@ class Session:
         inputs: Mapping[str, object] | None = None,
         *,
         window: str | None = None,
-        from_step: int = 1,
+        from_step: int | None = None,
         yes: bool = False,
         task: str | None = None,
     ) -> Result:
@@ -126,27 +138,29 @@ class Session:
         if not self._settings.has_model:
             steps = tuple(read_request(request))
             # Only the step itself finds out whether its text goes into a password field.
-            plan = Plan(task="; ".join(step.discreet(secret=True).instruction for step in steps), steps=steps)
+            plan = Plan(task="; ".join(step.discreet().instruction for step in steps), steps=steps)
             try:
                 return self.run_plan(plan, inputs, window=window, from_step=from_step, yes=yes, task=task)
             except NotInstalled as problem:
                 raise UsageError(f"{problem} {NEEDS_A_MODEL}") from None
         from surehand.agents import Relevance, Work, build_model, carry_out
 
-        if from_step != 1 or not request.strip():
+        if from_step not in (None, 1) or not request.strip():
             raise UsageError(
                 "A planned request needs some words, and starts from what is on the screen, not from a step."
             )
         build_model(self._settings)
         relevance = Relevance(self._settings)
-        with self._one_at_a_time:
-            run = self._new_run(window, self._read | {name: str(value) for name, value in (inputs or {}).items()})
+        with self._discreetly():
+            given = self._secrets.opened(with_secrets(inputs or {}, self._settings.secrets, None))
+            earlier = {name: value for value, name in self._secrets.names.items()}
+            run = self._new_run(window, {**earlier, **self._read, **given})
 
             def plan_it(loop: Loop, emit: Listener) -> Result:
                 return carry_out(Work(self._settings, request, loop, emit, self._memory, relevance))
 
-            result = self._carry_out(run, request, task, yes, plan_it)
-            self._read |= result.values
+            result = self._carry_out(Order(request, task, yes), run, plan_it)
+            self._read |= run.values
             del self._memory[:-_MOST_REMEMBERED]
             return result
 
@@ -167,70 +181,29 @@ class Session:
         return next(reversed(active + self._windows), None)
 
     def _new_run(self, window: str | None, inputs: dict[str, Value]) -> Run:
-        run = Run(self._desktop, self._person, self._starting_window(window), inputs=inputs, actions=self._actions)
-        run.stopped = self._interrupted
+        desktop = hands_off(self._desktop) if self._settings.dry_run else self._desktop
+        run = Run(desktop, self._person, self._secrets, self._camera, self._starting_window(window), inputs=inputs)
+        run.actions, run.stopped = self._actions, self._interrupted
         run.earlier = [known for known in self._windows if known != run.window]
         with suppress(OSError, ValueError):
             run.labels = json.loads((self._desktop.scratch() / _LABELS).read_bytes())
         return run
 
     @contextmanager
-    def _claimed(self) -> Iterator[list[str]]:
-        """Hold the desktop for a run. The list takes the gestures with which the person stops it."""
-        desktop, gestures = self._desktop, list[str]()
+    def _discreetly(self) -> Iterator[None]:
+        """One call at a time, and no secret in its errors."""
+        with self._one_at_a_time:
+            try:
+                yield
+            except UsageError as problem:
+                raise type(problem)(self._secrets.text(str(problem))) from None
 
-        def stop(gesture: str) -> None:
-            gestures.append(gesture)
-            self._interrupted.set()
-
-        self._interrupted.clear()
-        desktop.claim(stop)
+    def _carry_out(self, order: Order, run: Run, work: Callable[[Loop, Listener], Result]) -> Result:
         try:
-            yield gestures
-        finally:
-            if self._open:  # Closing it from another thread has released it.
-                desktop.release()
-
-    def _carry_out(
-        self, run: Run, request: str, task: str | None, yes: bool, work: Callable[[Loop, Listener], Result]
-    ) -> Result:
-        def stoppable(loop: Loop, emit: Listener) -> Result:
-            result = work(loop, emit)
-            if not gestures or result.finished:
-                return result
-            reason = str(Cancelled(gestures[0]))
-            return replace(result, error=reason, saw=(result.saw or {}) | {"reason": reason})
-
-        with self._claimed() as gestures:
-            return self._logged(run, request, task, yes, stoppable)
-
-    def _logged(
-        self, run: Run, request: str, task: str | None, yes: bool, work: Callable[[Loop, Listener], Result]
-    ) -> Result:
-        from surehand.trace import Trace, check_task_name
-
-        if task is not None:
-            check_task_name(task)
-        trace = Trace(self._settings.logs, task, self._settings, request) if self._settings.logs else None
-        listeners: Sequence[Listener] = (self._listener, trace) if trace else (self._listener,)
-
-        def emit(event: Event) -> None:
-            for listener in listeners:
-                listener(event)
-
-        loop = Loop(run, self._decider, self._settings, emit, yes)
-        try:
-            result = replace(work(loop, emit), logs=trace.folder if trace else None)
-            emit(Ended(result, loop.picture()))
-        except KeyboardInterrupt:
-            self._interrupted.set()  # The desktop's thread may be in the middle of typing.
-            raise
+            return conduct(order, run, self._settings, self._decider, self._listener, work)
         finally:
             if run.entered and run.window is not None:
                 self._windows = [*run.earlier, run.window]
-            if trace:
-                trace.close()
-        return replace(result, error=result.error or trace.failure) if trace and trace.failure else result
 
 
 def connect(

@@ -4,8 +4,10 @@ import re
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, Field, SecretStr
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from surehand.rules import Name, Rules, as_list
 
 Threshold = Annotated[float, Field(gt=0.5, le=1)]
 Colour = Annotated[str, Field(pattern=r"^#[0-9A-Fa-f]{6}$")]
@@ -47,6 +49,12 @@ class Settings(BaseSettings):
     max_cost: Annotated[float, Field(gt=0)] | None = None
     action_sequence: bool = True
     max_steps: Annotated[int, Field(ge=1)] | None = None
+
+    allow: Rules = ()
+    deny: Rules = ()
+    only_applications: Annotated[tuple[Name, ...], BeforeValidator(as_list)] | None = None
+    secrets: dict[str, str | None] = Field(default_factory=dict)
+    dry_run: bool = False
 
     edit_plan: bool = False
     evaluate: bool = False

@@ -11,6 +11,7 @@ from surehand.naming import matches
 from surehand.plan import Step
 from surehand.quoting import Masked, unquoted
 from surehand.safeguard import Gesture
+from surehand.safeguard.meaning import of_words
 from surehand.screen import Control, Layer, Look
 
 _OPTIONS = ("ListItem", "MenuItem", "DataItem", "TreeItem", "RadioButton", "TabItem", "CheckBox")
@@ -196,7 +197,9 @@ class Pick(InMenu):
     """Clicks an option of an open drop-down."""
 
     def gesture(self) -> Gesture:
-        return Gesture(clicks=self.control if self.menu and self.menu.type != "ComboBox" else None)
+        # Choosing "Pay by card" in a form pays nothing. A list of actions may carry out "Delete" at once.
+        plain = self.menu and self.menu.type == "ComboBox" and "delete" not in of_words(self.chosen.name)
+        return Gesture(uses=self.control) if plain else super().gesture()
 
     def perform(self) -> None:
         self.run.desktop.click(self.chosen)

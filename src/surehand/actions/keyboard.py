@@ -6,30 +6,62 @@ import unicodedata
 from surehand.actions import dates
 from surehand.actions.move import Aim, Move, changed
 from surehand.checks import Verdict
-from surehand.errors import NotReady
-from surehand.keys import check_typable, parse_keys
+from surehand.errors import NotReady, SurehandError
+from surehand.keys import Chord, check_typable, parse_keys
 from surehand.plan import as_text
 from surehand.safeguard import Gesture
-from surehand.screen import Control, Layer, Look
+from surehand.safeguard.keys import judged_together, may_open_something
+from surehand.safeguard.programs import is_terminal
+from surehand.screen import Control, Look
 
 _KEY_OF = {"\n": "Enter", "\t": "Tab"}
 _TYPOGRAPHY = str.maketrans("“”„‘’–—\xa0", '"""\'\'-- ')
 
 
-class Press(Move):
+class Keys(Move):
+    """Sends its keys in parts, since what a key sets off depends on those before it."""
+
+    _sent = 0
+    _first = Look(None)
+    """The look from before the first part."""
+
+    def keys(self) -> tuple[Chord, ...]:
+        raise NotImplementedError
+
+    def _part(self, into: Control | None = None) -> tuple[Chord, ...]:
+        left = self.keys()[self._sent :]
+        return left[: judged_together(left, into or self.before.focused, self.before)]
+
+    def awaits_more(self, look: Look) -> bool:
+        old, now = self.before, look
+        opened = (old.window and old.window.id, old.has_open_menu) != (now.window and now.window.id, now.has_open_menu)
+        moved = now.focused is not None and now.focused.id != (old.focused and old.focused.id)
+        return may_open_something(self.keys()[self._sent - 1]) and (look.loading or not (opened or moved))
+
+    def _went(self, count: int) -> None:
+        self._first = self._first if self._sent else self.before
+        self.unfinished = self._sent + count < len(self.keys())
+        self._sent = self._sent + count if self.unfinished else 0
+
+
+class Press(Keys):
     telling = False
 
     def aim(self, look: Look) -> None:
         return None
 
+    def keys(self) -> tuple[Chord, ...]:
+        return parse_keys(self.step.text or "")
+
     def gesture(self) -> Gesture:
-        return Gesture(keys=parse_keys(self.step.text or ""))
+        return Gesture(keys=self._part())
 
     def perform(self) -> None:
-        self.run.desktop.press(self.front(), self.gesture().keys)
+        self.run.desktop.press(self.front(), part := self._part())
+        self._went(len(part))
 
     def effect(self, look: Look) -> Verdict:
-        return changed(self.before, look, focus=True) or None
+        return changed(self.before, look, focus=True) or changed(self._first, look, focus=True) or None
 
 
 def _same(text: str) -> str:
@@ -50,7 +82,7 @@ def _reformatted(typed: str, shown: str) -> bool:
     return typed.isalnum() and re.sub(r"[\W_]", "", shown) == typed
 
 
-class Type(Move):
+class Type(Keys):
     """Replaces the text of a one-line field or a cell. Anywhere else it types at the cursor."""
 
     patience = 1.5
@@ -69,10 +101,14 @@ class Type(Move):
         return control.type in ("Edit", "Spinner", "Group") or "editable" in control.states
 
     def aim(self, look: Look) -> Aim | None:
+        if self.unfinished:
+            return None
         if self.words:
             return super().aim(look)
+        if is_terminal(look, look.focused) and not look.has_open_menu:
+            return None
         focus = look.focused
-        if any(control.type == "MenuItem" and control.layer is Layer.POPUP for control in look.visible):
+        if look.has_open_menu:
             raise NotReady("A menu is open, and would take the text for commands.")
         takes_text = focus is not None and (self.fits(focus) or focus.type == "Table")
         # A keypad has no field, and takes keys anyway. A space or a line break would press one of its buttons.
@@ -85,15 +121,42 @@ class Type(Move):
             )
         return None
 
+    def keys(self) -> tuple[Chord, ...]:
+        return tuple((_KEY_OF.get(key, key),) for key in self.text)
+
     def gesture(self) -> Gesture:
-        return Gesture(keys=tuple((_KEY_OF.get(key, key),) for key in self.text), into=self.control)
+        into = None if self.unfinished else self.control
+        return Gesture(keys=self._part(into), into=into, typed=True, uses=into)
 
     def perform(self) -> None:
-        desktop, control, text = self.run.desktop, self.control, self.text
-        check_typable(text)
+        check_typable(self.text)
+        gesture = self.gesture()
+        part = self.text[self._sent :][: len(gesture.keys)]
+        self._mind_secret(part, gesture.into or self.before.focused)
+        if self.unfinished:
+            self.run.desktop.type(self.front(), part)
+        else:
+            self._begin(part)
+        self._went(len(part))
+
+    def _mind_secret(self, text: str, field: Control | None) -> None:
+        secrets = self.run.secrets
+        if field and "password" in field.states:
+            if name := secrets.add(text.rstrip("\t\n")):
+                self.run.inputs.setdefault(name, text.rstrip("\t\n"))
+        elif not secrets.are_in(self.text):
+            if field and self._replaces:
+                secrets.fields.discard(field.id)
+        elif field and (field.value is not None or field.type == "Table"):
+            secrets.fields.add(field.id)
+        else:
+            secrets.windows.add(self.front())
+
+    def _begin(self, text: str) -> None:
+        desktop, control = self.run.desktop, self.control
         if control and "readonly" in control.states:
             raise NotReady(f"The {control} is read-only.")
-        self.repeatable = self._replaces and not re.search("[\n\t]", text)
+        self.repeatable = self._replaces and not re.search("[\n\t]", self.text)
         self._field = control or self.before.focused
         self._old = self._content(self._field) if self._field else ""
         window = control.window if control else self.front()
@@ -111,10 +174,13 @@ class Type(Move):
             desktop.press(window, [("Ctrl", "a")])
         if text:
             desktop.type(window, text, slowly=self.attempt > 0)
-        if self._replaces and (not text or (self.attempt and self.repeatable and not cell)):
-            desktop.press(window, [("Delete",)])  # Removes what the field has completed by itself.
-        if cell and text:
-            desktop.press(window, [("Enter",)])
+        # Delete removes what the field has completed by itself.
+        clears = self._replaces and (not text or (self.attempt and self.repeatable and not cell))
+        if clears or (cell and text):
+            try:
+                desktop.press(window, [("Delete",) if clears else ("Enter",)])
+            except NotReady as problem:
+                raise (SurehandError(f"The text was typed, and no more. {problem}") if text else problem) from None
 
     def _focus(self, control: Control) -> None:
         """Click the field, and make sure that the keys will go there."""
@@ -136,11 +202,12 @@ class Type(Move):
     def effect(self, look: Look) -> Verdict:
         text, old = _same(self.text), self._old
         field = look.again(self._field) if self._field else None
+        told = field and (self.run.secrets.hide(field).value or "")[-200:]
         if field and field.type == "Group" and field.value is not None:
-            self.complaint = f'The {field} holds "{field.value}". Write a date as 2027-03-14, and a time as 14:30.'
+            self.complaint = f'The {field} holds "{told}". Write a date as 2027-03-14, and a time as 14:30.'
             return dates.same_date(dates.as_shown(text, look.inside(field)), field.value)
         if field and field.type == "Spinner" and "invalid" in field.states:
-            self.complaint = f'The {field} does not allow "{field.value}".'
+            self.complaint = f'The {field} does not allow "{told}".'
             return False
         if (
             not field
@@ -152,8 +219,8 @@ class Type(Move):
         shown = self._content(field)
         if "password" in field.states:
             self.complaint = f"The {field} does not hold as many characters as were typed."
-            return len(shown) == len(text) + (0 if self._replaces else len(old))
-        self.complaint = f'The {field} holds "{shown[-200:]}", and not the text that was typed.'
+            return len(shown) == len(re.split("[\n\t]", text)[0]) + (0 if self._replaces else len(old))
+        self.complaint = f'The {field} holds "{told}", and not the text that was typed.'
         if "multiline" not in field.states and re.search("[\n\t]", text):
             return shown == re.split("[\n\t]", text)[0] or self._seen_elsewhere(look) or None
         if not self._replaces:
@@ -180,4 +247,4 @@ class Type(Move):
             return sum(piece in (control.value or "") for control in one.controls)
 
         pieces = [piece for piece in re.split("[\n\t]", _same(self.text)) if piece]
-        return bool(pieces) and all(count(look, piece) > count(self.before, piece) for piece in pieces)
+        return bool(pieces) and all(count(look, piece) > count(self._first, piece) for piece in pieces)

@@ -7,18 +7,27 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from surehand.actions.camera import Camera
 from surehand.checks import Verdict
 from surehand.custom import CustomAction
 from surehand.desktop import Desktop
 from surehand.errors import NotReady, SurehandError
 from surehand.person import Person
 from surehand.plan import Step
+from surehand.rules import Kind
 from surehand.safeguard import Gesture
+from surehand.safeguard.policy import Place
 from surehand.screen import Control, Layer, Look, Value
+from surehand.secrets import Secrets
 
 
 class NeedsPerson(SurehandError):
     """The step waits for a person who is not there, or who said no. It was not done."""
+
+    def __init__(self, question: str, kinds: Sequence[Kind] = ()) -> None:
+        super().__init__(question)
+        self.kinds = list(kinds)
+        """Those that would have to be allowed for it to go ahead."""
 
 
 class Missing(NotReady):
@@ -31,6 +40,8 @@ class Run:
 
     desktop: Desktop
     person: Person
+    secrets: Secrets
+    camera: Camera
     window: int | None = None
     """The run's own window, the only one that gets input."""
     earlier: list[int] = field(default_factory=list)
@@ -106,6 +117,10 @@ class Move:
     repeatable = False
     """It is safe to do twice."""
     sends_input = True
+    acts = True
+    """It does more than look."""
+    unfinished = False
+    """It has sent a part of its input. The rest is judged from a new look."""
     needs_window = True
     patience: float | None = None
     """How long an attempt waits for the effect before the next, if not until the deadline."""
@@ -157,7 +172,10 @@ class Move:
             raise NotReady(f"The {control} could not be scrolled into view.")
 
     def gesture(self) -> Gesture:
-        return Gesture(clicks=self.control if self.sends_input else None)
+        return Gesture(clicks=self.control) if self.sends_input else Gesture(uses=self.control)
+
+    def place(self) -> Place:
+        return self.before.window
 
     def perform(self) -> None:
         """Send the input. Raises NotReady only if none was sent."""
@@ -165,6 +183,10 @@ class Move:
     def effect(self, look: Look) -> Verdict:
         """True if the effect is there, False if it should be and is not, None if there may be none to see."""
         return True
+
+    def awaits_more(self, look: Look) -> bool:
+        """While it is unfinished: whether a dialog or menu that its last part has set off may be yet to come."""
+        return False
 
     def front(self) -> int:
         if not self.before.window:

@@ -4,7 +4,9 @@ from surehand.actions.move import Aim, Move, NeedsPerson
 from surehand.checks import same_name
 from surehand.errors import NotReady, SurehandError
 from surehand.naming import CONTAINERS, labelled, matches
+from surehand.plan import as_text
 from surehand.quoting import unquoted
+from surehand.safeguard.meaning import is_secret
 from surehand.screen import Control, Look
 
 
@@ -13,7 +15,7 @@ def _holds_something(control: Control) -> bool:
 
 
 class Read(Move):
-    sends_input = False
+    sends_input = acts = False
 
     def aim(self, look: Look) -> Aim:
         words = self.words or ""
@@ -45,13 +47,15 @@ class Read(Move):
         ):
             raise NotReady(f"The {control} is only a label, and no value stands beside it.")
         else:
-            self.run.values[name] = self.run.desktop.read(control)
+            self.run.values[name] = value = self.run.desktop.read(control)
+            if control.id in self.run.secrets.fields and not self.run.secrets.are_in(as_text(value)):
+                self.run.secrets.add(as_text(value), name)  # The field has given it another form.
 
 
 class Expect(Move):
     """Its sentence becomes the step's expected result, which the loop waits for."""
 
-    sends_input = False
+    sends_input = acts = False
     needs_window = False
 
     def aim(self, look: Look) -> None:
@@ -59,8 +63,13 @@ class Expect(Move):
 
 
 class Ask(Expect):
+    acts = True
+
+    def place(self) -> None:
+        return None
+
     def perform(self) -> None:
-        text, person = self.step.text or "", self.run.person
+        text, person = self.run.secrets.text(self.step.text or ""), self.run.person
         if not self.words:
             if not person.take_over(f"Please {text}"):
                 raise NeedsPerson(f"A person must {text}.")
@@ -68,3 +77,5 @@ class Ask(Expect):
             raise NeedsPerson(f"A person must be asked {text}.")
         else:
             self.run.values[self.words] = answer
+            if is_secret(text):
+                self.run.secrets.add(answer, self.words)

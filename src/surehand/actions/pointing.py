@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from surehand.actions.move import Aim, Move, Run, changed
+from surehand.actions.move import Aim, Missing, Move, Run, changed
 from surehand.checks import Verdict
 from surehand.errors import NotReady
 from surehand.naming import CONTAINERS, matches, normal
 from surehand.plan import Step
 from surehand.quoting import unquoted
 from surehand.safeguard import Gesture
-from surehand.screen import Control, Layer, Look
+from surehand.screen import Box, Control, Layer, Look
 
+_POINT = re.compile(r"""at\s+\(?"?(-?\d{1,5})"?\s*,\s*"?(-?\d{1,5})"?\)?""", re.I)
 _NOTCHES = 5
 _MOST_ROUNDS = 40
 
@@ -20,17 +21,30 @@ _MOST_ROUNDS = 40
 class Click(Move):
     skippable = True
     telling = False
+    _point: tuple[int, int] | None = None
+
+    def aim(self, look: Look) -> Aim | None:
+        if not (found := _POINT.fullmatch(self.words or "")):
+            return super().aim(look)
+        self._point = point = int(found[1]), int(found[2])
+        under = [control for control in look.visible if control.box.holds(*point)]
+        if not under:
+            raise Missing(f"No control of the run's window is at {point}, so a click there cannot be judged.")
+        front = look.window.id if look.window else 0
+        top = max(reversed(under), key=lambda c: (c.window == front, c.layer, -c.box.width * c.box.height))
+        return Aim(self.words or "", [top], settled=True)
 
     def perform(self) -> None:
         action = self.step.action
-        self.run.desktop.click(
-            self.chosen, "right" if action == "right_click" else "left", 1 + (action == "double_click")
-        )
+        target = replace(self.chosen, box=Box(*self._point, 1, 1)) if self._point else self.chosen
+        self.run.desktop.click(target, "right" if action == "right_click" else "left", 1 + (action == "double_click"))
         if self.chosen.type == "MenuItem" and ("checkable" in self.chosen.states or self.chosen.may_toggle):
             self.run.ticked = self.chosen
 
     def gesture(self) -> Gesture:
-        return Gesture() if self.step.action == "right_click" else super().gesture()
+        if self.step.action == "right_click" and self.chosen.type != "MenuItem":  # A menu takes either button.
+            return Gesture(uses=self.chosen)
+        return Gesture(clicks=self.chosen, twice=self.step.action == "double_click", at_point=bool(self._point))
 
     def effect(self, look: Look) -> Verdict:
         old, now = self.chosen, look.again(self.chosen)
@@ -59,7 +73,7 @@ class Locate(Move):
     """Finds a control for a later move, and does nothing to it."""
 
     final = False
-    sends_input = False
+    sends_input = acts = False
 
 
 class Drag(Move):
@@ -70,7 +84,7 @@ class Drag(Move):
         self._destination = destination
 
     def gesture(self) -> Gesture:
-        return Gesture(drops_on=self._destination)
+        return Gesture(drags=self.chosen, drops_on=self._destination)
 
     def perform(self) -> None:
         # Bringing the source into view may have moved the destination, and put another in its place.
@@ -112,7 +126,7 @@ class Scroll(Move):
         return Aim(self.words, areas)
 
     def gesture(self) -> Gesture:
-        return Gesture()
+        return Gesture(uses=self.control)
 
     def perform(self) -> None:
         desktop, way = self.run.desktop, (self.step.text or "").lower()

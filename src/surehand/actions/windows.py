@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 
@@ -71,10 +72,16 @@ class Open(OnWindow):
     _was_ready = False
 
     def gesture(self) -> Gesture:
-        return Gesture(opens=program_for(self.words or "", self.run.desktop))
+        return Gesture(opens=self._program)
+
+    def place(self) -> Program:
+        return self._program
+
+    @cached_property
+    def _program(self) -> Program:
+        return program_for(self.words or "", self.run.desktop)
 
     def perform(self) -> None:
-        self._program = program_for(self.words or "", self.run.desktop)
         self.run.desktop.launch(self._program)
 
     def effect(self, look: Look) -> Verdict:
@@ -102,6 +109,9 @@ class Switch(OnWindow):
     repeatable = True
     patience = 1.5
 
+    def place(self) -> Window:
+        return self.named()
+
     def perform(self) -> None:
         window = main_window(self.before.windows, self.named())
         self.run.desktop.activate(window.id)
@@ -120,8 +130,16 @@ def _drawn_dialog(look: Look) -> bool:
 class Close(OnWindow):
     _window: Window | None = None
 
+    @property
+    def _what(self) -> str:
+        return re.sub(r"^(?:the|this)\s+", "", self.words or "", flags=re.I).lower()
+
+    def place(self) -> Window | None:
+        own = self._what in ("", "dialog") or re.search(r"menu$|\btab$", self._what)
+        return self.before.window if own else self.named()
+
     def perform(self) -> None:
-        look, what = self.before, re.sub(r"^(?:the|this)\s+", "", self.words or "", flags=re.I).lower()
+        look, what = self.before, self._what
         if what.endswith("menu"):
             self.run.desktop.dismiss()
             return

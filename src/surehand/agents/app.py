@@ -7,7 +7,7 @@ from surehand.agents import briefing
 from surehand.agents.briefing import quoted
 from surehand.agents.replies import AppReply
 from surehand.agents.work import Work
-from surehand.errors import UsageError
+from surehand.errors import Halt, UsageError
 from surehand.events import Thought
 from surehand.plan import Step
 from surehand.trace.marks import PASSIVE, is_listed
@@ -53,7 +53,7 @@ class AppAgent:
                 stops += 1
                 continue
             stops = 0
-            if later := [step.discreet().instruction for step in planned[len(steps) :]]:
+            if later := [step.instruction for step in planned[len(steps) :]]:
                 self._work.history.append(f"  Planned next, and not yet done: {quoted(later, 1000)}")
                 continue
             outcomes = [ended.outcome for ended in self._work.loop.history[len(self._work.loop.history) - len(steps) :]]
@@ -90,7 +90,10 @@ class AppAgent:
             return None, []
         run.desktop.activate(run.window)
         look = settled_look(run.desktop, run.window, beyond=300)
+        if refusal := self._work.loop.guard.policy.refusal(look.window):
+            raise Halt(refusal)
         run.labels = fingerprints(look)
+        look = run.secrets.hide(look, named=True)
         seen = briefing.of_stop(stop) if stop else {}
         self._screen = hash(tuple((c.type, c.name, c.value, c.states, c.box) for c in look.controls))
         settings = self._work.settings.model_copy(update={"control_list": None}) if everything else self._work.settings
@@ -100,7 +103,7 @@ class AppAgent:
         shown = [c for c in look.controls if c.id in wanted or c.type in PASSIVE]
         prompt = briefing.of_notes(self._work.relevance.notes([subtask, self._work.request]))
         prompt += briefing.for_app(self._work.request, subtask, self._work.history, run, look, seen, shown, everything)
-        picture, marked = run.desktop.picture(run.window), [c for c in shown if "offscreen" not in c.states]
+        picture, marked = run.camera.take(run.window), [c for c in shown if "offscreen" not in c.states]
         pictures = (
             briefing.pictures_for_app(picture, marked, self._work.loop.last_step, settings)
             if self._work.sees("app")
@@ -108,7 +111,7 @@ class AppAgent:
         )
         reply, seconds = self._work.ask("app", AppReply, prompt, pictures, check)
         steps = self._work.steps(reply.steps)
-        self._plan = [step.discreet(secret=True).instruction for step in steps]
+        self._plan = [step.discreet().instruction for step in steps]
         thought = Thought(
             "app", reply.observation, reply.thought, reply.status, self._plan, reply.comment, seconds, picture, marked,
             application=look.window.application if look.window else "", cost=self._work.last_cost,

@@ -16,9 +16,9 @@ def evaluated(work: Work, result: Result) -> Result:
     """It can take "finished" away, and never gives it."""
     run = work.run
     used = [window.id for window in run.desktop.windows() if window.id in (*run.earlier, run.window)]
-    looks = [settled_look(run.desktop, window) for window in used[-_MOST_WINDOWS:]]
+    looks = [run.secrets.hide(settled_look(run.desktop, window)) for window in used[-_MOST_WINDOWS:]]
     prompt = briefing.for_evaluation(work.request, work.history, run, looks, result.comment)
-    pictures = {"the desktop": image_of(run.desktop.picture(None))} if work.sees("evaluation") else {}
+    pictures = {"the desktop": image_of(run.camera.take(None))} if work.sees("evaluation") else {}
     reply, _ = work.ask("evaluation", Evaluation, prompt, pictures, lambda _: None)
     work.emit(Judged(reply.complete, reply.reason))
     if reply.complete == "no":

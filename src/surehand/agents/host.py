@@ -24,6 +24,7 @@ class HostAgent:
         work = self._work
         while True:
             windows = [window for window in work.run.desktop.windows() if not window.ours and window.owner is None]
+            windows = [window for window in windows if not work.loop.guard.policy.refusal(window)]
             reply = self._ask(windows)
             if reply.status == "FAIL":
                 return work.unfinished(f"The planner gave up: {reply.comment or reply.thought}")
@@ -97,7 +98,7 @@ class HostAgent:
             prompt += (
                 f"\n\nWhat is left of the plan that the person agreed to, the next subtask first: {quoted(agreed)}"
             )
-        picture = work.run.desktop.picture(None)
+        picture = work.run.camera.take(None)
         marks = [Control(str(n), "Window", w.title, None, (), w.box) for n, w in enumerate(windows, 1)]
         pictures = briefing.pictures_for_host(picture, marks, work.settings) if work.sees("host") and windows else {}
         reply, seconds = work.ask("host", HostReply, prompt, pictures, check)

@@ -12,6 +12,7 @@ from surehand.agents import briefing
 from surehand.agents.model import ask, sees
 from surehand.agents.relevance import Relevance
 from surehand.agents.replies import PlannedStep
+from surehand.errors import UsageError
 from surehand.events import Asked, Listener, Result, Role, Usage
 from surehand.files import load_step
 from surehand.loop import Loop
@@ -69,6 +70,7 @@ class Work:
             raise Over(self.unfinished(limit))
         began = time.monotonic()
         prompt += f"\n\nThe pictures, in order: {'; '.join(pictures)}." * bool(pictures)
+        prompt = self.run.secrets.text(prompt, named=True)
         self.emit(Asked(role, prompt, list(pictures)))
         images = list(map(briefing.png, pictures.values()))
         usage = RunUsage()
@@ -96,7 +98,10 @@ class Work:
         """A model's steps are read and checked as a person's are."""
         first = len(self.loop.history) + 1
         steps = [load_step(step.as_in_a_plan(), number) for number, step in enumerate(planned, first)]
-        check_steps(steps, self.run, has_window=True)
+        try:
+            check_steps(steps, self.run, has_window=True)
+        except UsageError as problem:  # It goes back to the model, and may quote a step with its inputs filled in.
+            raise UsageError(self.run.secrets.text(str(problem), named=True)) from None
         return steps
 
     def follow(self, steps: list[Step]) -> Result:
@@ -105,7 +110,7 @@ class Work:
             raise Over(self.unfinished(f"The request needs more than {most} steps (max_steps)."))
         result = self.loop.follow(steps)
         self.history += map(briefing.of_step, self.loop.history[before:])
-        if result.needs_confirmation or self.run.cancelled:
+        if result.needs_confirmation or self.loop.halted or self.run.cancelled:
             raise Over(result)
         self.open_stop = None if result.finished else result
         return result

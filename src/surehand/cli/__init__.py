@@ -17,8 +17,13 @@ from surehand.errors import SurehandError, UsageError
 from surehand.events import Result
 from surehand.files import load_plan, plan_from
 from surehand.loop.preflight import steps_and_inputs
+from surehand.rules import KINDS
 from surehand.settings import Settings
 from surehand.ufo.config import ufo_files
+from surehand.vault import with_secrets
+
+_KEYBOARD_INTERRUPT = 130
+"""The code that typer makes of a second Ctrl+C."""
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -27,8 +32,18 @@ Logs = Annotated[Path | None, typer.Option(metavar="DIR", help="Where log folder
 Config = Annotated[Path | None, typer.Option(metavar="PATH", help="A settings file, or a folder of UFO's.")]
 ModelName = Annotated[str | None, typer.Option(metavar="PROVIDER:MODEL", help="The model that plans.")]
 WindowTitle = Annotated[str | None, typer.Option(metavar="TITLE", help="The window to use, if not the active one.")]
-FromStep = Annotated[int, typer.Option(metavar="N", help="Resume at this step.")]
+FromStep = Annotated[int | None, typer.Option(metavar="N", help="Resume at this step.")]
 Yes = Annotated[bool, typer.Option("--yes", help="Agree to every action that cannot be undone.")]
+Allow = Annotated[list[str] | None, typer.Option(metavar="KIND", help=f"Agree to one kind: {', '.join(KINDS)}.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the next action, and do nothing.")]
+Secrets = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--secret",
+        metavar="NAME[=SOURCE]",
+        help="A secret input, from env:VARIABLE or keyring:SERVICE/USER. By default SUREHAND_SECRET_NAME.",
+    ),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object on standard output.")]
 Private = Annotated[bool, typer.Option("--private", help="Use a desktop of its own, which ends with the command.")]
 Background = Annotated[
@@ -64,6 +79,7 @@ def _top(
     model: ModelName = None,
     private: Private = False,
     yes: Yes = False,
+    allow: Allow = None,
     logs: Logs = None,
     config: Config = None,
     as_json: Json = False,
@@ -74,7 +90,7 @@ def _top(
 
     Exit codes: 0 finished, 1 stopped, 2 bad input or set-up, 3 needs a person's agreement.
     """
-    given = any(value not in (None, False) for value in context.params.values())
+    given = any(value not in (None, False, ()) for value in context.params.values())
     if show or not (given or context.invoked_subcommand):
         print(version("surehand") if show else context.get_help())
         raise typer.Exit
@@ -89,7 +105,7 @@ def _top(
 
     task = time.strftime("%Y-%m-%d-%H-%M-%S") if task is None else task  # One folder for all the rounds.
     check_task_name(task)
-    settings = settings_from(config or (Path() if ufo_files(Path()) else None), model=model, logs=logs)
+    settings = settings_from(config or (Path() if ufo_files(Path()) else None), allow, model=model, logs=logs)
     if plan:
         raise typer.Exit(Plans(settings, mode == "batch_normal", task, private, yes, as_json).run(plan))
     raise typer.Exit(rounds(settings, request, True, private, yes, task, as_json))
@@ -102,18 +118,23 @@ def run(
     edit_plan: Annotated[bool, typer.Option("--edit-plan", help="Accept or change the plan before it runs.")] = False,
     interactive: Annotated[bool, typer.Option("--interactive", help="Ask for more requests after this one.")] = False,
     inputs: Inputs = None,
+    secrets: Secrets = None,
     private: Private = False,
     background: Background = False,
     window: WindowTitle = None,
-    from_step: FromStep = 1,
+    from_step: FromStep = None,
     yes: Yes = False,
+    allow: Allow = None,
+    dry_run: DryRun = False,
     task: Task = None,
     logs: Logs = None,
     config: Config = None,
     as_json: Json = False,
 ) -> int:
     """Carry out a request. With no model, it must be a list of steps."""
-    settings = settings_from(config, model=model, logs=logs, background=background or None, edit_plan=edit_plan or None)
+    settings = settings_from(
+        config, allow, secrets, model=model, logs=logs, background=background, edit_plan=edit_plan, dry_run=dry_run
+    )
     return rounds(settings, request, interactive, private, yes, task, as_json, _inputs(inputs), window, from_step)
 
 
@@ -121,22 +142,27 @@ def run(
 def run_plan(
     file: Annotated[str, typer.Argument(help="A JSON or YAML plan, or - for standard input.")],
     inputs: Inputs = None,
+    secrets: Secrets = None,
     private: Private = False,
     background: Background = False,
     window: WindowTitle = None,
-    from_step: FromStep = 1,
+    from_step: FromStep = None,
     yes: Yes = False,
+    allow: Allow = None,
+    dry_run: DryRun = False,
     task: Task = None,
     logs: Logs = None,
     config: Config = None,
     as_json: Json = False,
 ) -> int:
     """Run a plan file, with no planner."""
-    settings = settings_from(config, logs=logs, background=background or None)
-    given, terminal = _inputs(inputs), Terminal(console(as_json))
+    settings = settings_from(config, allow, secrets, logs=logs, background=background, dry_run=dry_run)
+    terminal = Terminal(console(as_json))
     piped = "The plan on standard input"
     plan = plan_from(read_document(sys.stdin.buffer, piped), piped) if file == "-" else load_plan(file)
-    steps_and_inputs(plan, given, from_step)  # Refuse it before a desktop starts.
+    given = with_secrets(_inputs(inputs), settings.secrets, plan)
+    # Refuse it before a desktop starts.
+    steps_and_inputs(plan, {name: str(value) for name, value in given.items()}, 1 if from_step is None else from_step)
     with connect(settings, private, terminal) as session:
 
         def work() -> Result:
@@ -211,6 +237,8 @@ def main() -> None:
         stream.reconfigure(encoding=encoding, errors="backslashreplace")  # type: ignore[union-attr]
     try:
         code = app(arguments, prog_name="surehand", standalone_mode=False)
+        if code == _KEYBOARD_INTERRUPT and arguments[0] != "desktop":
+            raise typer.Abort
     except typer.Abort:
         code = fail("The run was interrupted.", 1, as_json)
     except typer.TyperException as problem:

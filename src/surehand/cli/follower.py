@@ -59,7 +59,7 @@ class Follower:
     def _for_the_model(self, plan: UfoPlan, result: Result) -> Step | None:
         """Free text may read as a step and yet name no control, as "Select the second paragraph" does."""
         stop, saw = result.stopped_at, result.saw or {}
-        troubles = (result.error, result.needs_confirmation, saw.get("acted"), saw.get("alerts"))
+        troubles = (result.error, result.needs_confirmation, result.next_action, saw.get("acted"), saw.get("alerts"))
         if not (stop and self._has_model) or any(troubles):
             return None
         step = plan.steps[stop["number"] - 1]

@@ -9,7 +9,7 @@ from surehand.cli.running import connect, exit_code, print_json, report
 from surehand.cli.status import Status
 from surehand.cli.terminal import Terminal, console, plain
 from surehand.documents import lower_keys, read_file
-from surehand.errors import UsageError
+from surehand.errors import Cancelled, UsageError
 from surehand.events import Result
 from surehand.settings import Settings
 from surehand.trace import check_task_name
@@ -72,6 +72,8 @@ class Plans:
                 status.finished[name] = results[name].finished
                 status.save()
                 terminal.show_result(results[name], "")
+                if (results[name].error or "").startswith(str(Cancelled()).rstrip(".")):  # As by the stop key.
+                    break
         if refusals and len(refusals) == len(results):
             raise refusals[0]
         done = sum(status.finished[file.stem] for file in status.plans)

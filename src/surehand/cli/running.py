@@ -3,7 +3,7 @@
 import json
 import re
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,15 +13,30 @@ from surehand.errors import UsageError
 from surehand.events import Result
 from surehand.files import load_settings
 from surehand.reader import read_request
+from surehand.rules import KINDS, Rule
 from surehand.session import Session
 from surehand.settings import Settings
 
 
-def settings_from(config: Path | None, **flags: object) -> Settings:
+def settings_from(
+    config: Path | None, allow: Sequence[str] | None = None, secrets: Sequence[str] | None = None, **flags: object
+) -> Settings:
+    """`allow` and `secrets` add to the settings, and the flags that are set replace theirs."""
+
     def notify(notice: str) -> None:
         console(errors=True).print(plain("").append("Note: ", "bold yellow") + plain(notice))
 
-    return load_settings(config, {name: value for name, value in flags.items() if value is not None}, notify)
+    kinds = [kind.strip().lower() for given in allow or () for kind in given.split(",")]
+    if unknown := [kind for kind in kinds if kind not in KINDS]:
+        raise UsageError(f'--allow takes one of {", ".join(KINDS)}, and "{unknown[0]}" is none of them.')
+    settings = load_settings(
+        config, {name: value for name, value in flags.items() if value not in (None, False)}, notify
+    )
+    named = (secret.partition("=") for secret in secrets or ())
+    sources = settings.secrets | {name: source or settings.secrets.get(name) for name, _, source in named}
+    return settings.model_copy(
+        update={"allow": (*settings.allow, *map(Rule.model_validate, kinds)), "secrets": sources}
+    )
 
 
 def connect(settings: Settings, private: bool, terminal: Terminal) -> Session:
@@ -36,12 +51,12 @@ def report(work: Callable[[], Result], terminal: Terminal, as_json: bool, resuma
     with terminal.interruptible():
         result = work()
     hints = []
-    if result.needs_confirmation and not result.needs_confirmation.startswith("A person must"):
-        hints.append("Add --yes to agree.")
     saw = result.saw or {}
+    if saw.get("kinds"):
+        hints.append(f"To agree, add --allow {','.join(saw['kinds'])}, or --yes for everything.")
     if saw.get("acted"):
         hints.append("That step's input was sent, so look at the application before you run it again.")
-    elif resumable and result.stopped_at and saw.get("window"):
+    elif resumable and result.stopped_at and saw.get("window") and not result.next_action:
         # Only double quotes mean the same in every shell, and only around plain text.
         title = saw["window"]["title"]
         title = "TITLE" if re.search(r'["$`%!\\\x00-\x1f]', title) else f'"{title}"'
@@ -86,7 +101,7 @@ def rounds(
     as_json: bool,
     inputs: Mapping[str, str] | None = None,
     window: str | None = None,
-    from_step: int = 1,
+    from_step: int | None = None,
 ) -> int:
     """Carry out a request and its follow-ups, and give the last one's exit code."""
     terminal = Terminal(console(as_json))
@@ -94,7 +109,7 @@ def rounds(
         read_request(request)  # Refuse it before a desktop starts.
     with connect(settings, private, terminal) as session:
 
-        def carry_out(text: str, title: str | None, first: int) -> int:
+        def carry_out(text: str, title: str | None, first: int | None) -> int:
             def work() -> Result:
                 nonlocal task
                 result = session.run(text, inputs, window=title, from_step=first, yes=yes, task=task)
@@ -106,7 +121,7 @@ def rounds(
         code = None if request is None else carry_out(request, window, from_step)
         for more in _follow_ups() if interactive or request is None else ():
             try:
-                code = carry_out(more, window if code is None else None, 1)
+                code = carry_out(more, window if code is None else None, None)
             except UsageError as problem:
                 code = fail(str(problem), 2, as_json)
     if code is None:

@@ -13,6 +13,7 @@ from rich.text import Text
 from surehand.events import Event, Fetching, Planned, Result, StepEnded, Thought
 from surehand.person import Nobody
 from surehand.plan import as_text
+from surehand.safeguard.meaning import is_secret
 from surehand.screen import Look
 
 _MARKS = {
@@ -93,6 +94,10 @@ class Terminal(Nobody):
         if result.finished:
             doubts = ", ".join(str(step["number"]) for step in result.unconfirmed)
             say(Text("Finished.", "bold green") + plain(f" Unconfirmed steps: {doubts}." if doubts else "", "yellow"))
+        elif result.next_action:
+            say(Text("Dry run; nothing was done. Next: ", "bold cyan") + plain(result.next_action))
+            if result.needs_confirmation:
+                say(plain(f"It would ask: {result.needs_confirmation}"))
         else:
             where = f" at step {result.stopped_at['number']}" if result.stopped_at else ""
             lead = f"Needs a person{where}: " if result.needs_confirmation else f"Stopped{where}: "
@@ -149,12 +154,15 @@ class Terminal(Nobody):
                 signal.signal(way, handler)
 
     def answer(self, question: str) -> str | None:
+        return self._ask(question, unseen=is_secret(question) and "\n" not in question)
+
+    def _ask(self, question: str, unseen: bool = False) -> str | None:
         if not sys.stdin.isatty():
             return None
         self._asking = True
         try:
             return console(errors=True).input(
-                plain(f"{question}: " if question[-1:].isalnum() else f"{question} ", "bold")
+                plain(f"{question}: " if question[-1:].isalnum() else f"{question} ", "bold"), password=unseen
             )
         except (EOFError, KeyboardInterrupt):
             return None
@@ -162,7 +170,7 @@ class Terminal(Nobody):
             self._asking = False
 
     def confirm(self, question: str) -> bool:
-        return (self.answer(f"{question} [y/N]") or "").strip().lower() in ("y", "yes")
+        return (self._ask(f"{question} [y/N]") or "").strip().lower() in ("y", "yes")
 
     def take_over(self, task: str) -> bool:
-        return self.answer(f"{task}, then press Enter here.") is not None
+        return self._ask(f"{task}, then press Enter here.") is not None

@@ -13,6 +13,18 @@ from surehand.screen import Window
 ADDRESS = re.compile(r"([a-z][a-z0-9+.-]+)://", re.I)
 MARK = "SUREHAND_PRIVATE_DESKTOP"
 """The variable that holds a private desktop's folder, for every process on it."""
+RUNNABLE = re.compile(
+    r"\.(?:exe|com|bat|cmd|scr|pif|cpl|ms[cipu]|msix|appx|lnk|url|reg|hta|ps1|vb[se]?|jse?|ws[fh]|pyw?|jar|chm|inf"
+    r"|sh|bash|zsh|pl|rb|tcl|run|bin|desktop|appimage|deb|rpm|flatpakref)[\s.]*$",
+    re.I,
+)
+"""Files that may run or install something when they are opened."""
+_GIVES_CODE = re.compile(
+    r"-[cex]$|\+.*[!|]|(?:javascript|vbscript|macro|vnd\.sun\.star\.script):|--?(?:\w+-)*"
+    r"(?:eval|exec|execute|command|cmd|script|python|batch|run|shell|funcall|macro|launcher|subprocess|extension"
+    r"|debugging|accept|convert-to|print-to|gtk-module|plugin|platformpluginpath)(?:-\w+)*(?:=|$)",
+    re.I,
+)
 _HAND_OVER_SECONDS = 3
 
 
@@ -33,6 +45,17 @@ def exists(path: str) -> bool:
 def arguments_from(words: Sequence[str]) -> list[str]:
     rest = expanded(" ".join(words))  # A path with spaces may have come without quotes.
     return [rest] if rest and exists(rest) else [expanded(word) for word in words]
+
+
+def gives_code(arguments: Sequence[str], edits_text: bool) -> bool:
+    """Whether an application is told to run something: by an option, or by a file that only an editor would show."""
+    files = (
+        []
+        if edits_text
+        else [word for word in arguments if not re.match(r"https?://|-|[\w.-]+\.com$", word, re.I) or exists(word)]
+    )
+    options = [word for word in arguments if not re.match("--(?:disable|no)-", word)]
+    return any(map(_GIVES_CODE.match, options)) or any(map(RUNNABLE.search, files))
 
 
 def nothing_called(words: Sequence[str], known: Mapping[str, str]) -> UsageError:

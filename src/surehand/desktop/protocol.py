@@ -16,7 +16,7 @@ class Program:
     name: str
     command: tuple[str, ...]
     installed: bool
-    """False for a bare command, a terminal or an interpreter, which could do anything."""
+    """False for a bare command, and for an application that is given something to run."""
     aliases: tuple[str, ...] = ()
     """The other names that it and its windows go by."""
 

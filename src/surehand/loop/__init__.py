@@ -1,7 +1,7 @@
 """The step loop. Every way in goes through it, and so gets the same thresholds, safeguard and logs."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -9,13 +9,16 @@ from typing import Any
 from surehand.actions.move import NeedsPerson, Run
 from surehand.alerts import under_way
 from surehand.decider import Decider
-from surehand.errors import NotReady, SurehandError
+from surehand.errors import Halt, NotReady, SurehandError
 from surehand.events import Listener, Outcome, Planned, Result, StepEnded
+from surehand.loop.consent import Guard
+from surehand.loop.dry import WouldAct
 from surehand.loop.leftovers import Leftovers
 from surehand.loop.preflight import check_length
 from surehand.loop.sight import Stop
 from surehand.loop.step import Turn
 from surehand.plan import Step
+from surehand.safeguard.meaning import is_secret
 from surehand.screen import Picture
 from surehand.settings import Settings
 
@@ -26,23 +29,32 @@ _LAST_WORD_SECONDS = 0.3
 class Loop:
     """One run. A planner may give it several plans, one after another."""
 
-    def __init__(self, run: Run, decider: Decider, settings: Settings, emit: Listener, yes: bool) -> None:
-        self.run, self._decider, self._settings, self._emit, self._yes = run, decider, settings, emit, yes
+    def __init__(
+        self, run: Run, decider: Decider, settings: Settings, emit: Listener, guard: Guard, check: Callable[[], None]
+    ) -> None:
+        """`check` is called before each step, and raises if the run must not go on."""
+        self.run, self._decider, self._settings, self._emit = run, decider, settings, emit
+        self.guard, self._check = guard, check
         self.history: list[StepEnded] = []
         self.last_step: StepEnded | None = None
         """With its pictures, which the history lets go of."""
+        self.halted = False
         self._leftovers = Leftovers()
         self._last: Turn | None = None
+        self._way_in: list[Step] = []
+        """The steps that opened the menu that is open."""
 
     def follow(self, steps: Sequence[Step]) -> Result:
         """Take the steps until one stops."""
+        # Only the step itself finds out whether its text goes into a password field.
         self._emit(Planned([step.discreet() for step in steps]))
         for step in steps:
             began = time.monotonic()
             known, turn = self.run.inputs | self.run.values, self._turn(step)
             try:
+                self._check()
                 check_length(step, known)
-                self._last = turn = self._turn(step.filled(known))
+                self._last = turn = self._turn(step.filled(known), self._reopen)
                 outcome = turn.take()
                 self._leftovers.note(turn)
             except (Stop, SurehandError) as problem:
@@ -52,10 +64,19 @@ class Loop:
                         self.run.desktop.dismiss()
                 return self._stopped(turn, problem)
             self._record(step, turn, outcome, began, turn.note, step is steps[-1])
+            if not turn.sight.look.has_open_menu or turn.consent.irreversible:
+                self._way_in = []
+            elif step.action in ("right_click", "open_menu", "click", "menu"):
+                self._way_in.append(turn.step)
         return self.result()
 
-    def _turn(self, step: Step) -> Turn:
-        return Turn(self.run, self._decider, self._settings, step, self._yes)
+    def _turn(self, step: Step, reopen: Callable[[], None] = lambda: None) -> Turn:
+        return Turn(self.run, self._decider, self._settings, step, self.guard, reopen)
+
+    def _reopen(self) -> None:
+        if self._way_in and not self.run.desktop.look(self.run.window).has_open_menu:
+            for step in self._way_in:
+                self._turn(step).take()
 
     def conclude(self) -> Result:
         """Finish, unless an error or a question that no step expected is on the screen."""
@@ -89,7 +110,7 @@ class Loop:
 
     def picture(self) -> Picture | None:
         with suppress(SurehandError):  # The run's result already names a display that has gone.
-            return self.run.desktop.picture(self.run.window)
+            return self.run.camera.take(self.run.window)
         return None
 
     def _stopped(self, turn: Turn, problem: Exception) -> Result:
@@ -97,16 +118,21 @@ class Loop:
         if showing := [alert.text[:400] for alert in self._leftovers.showing(turn.sight.look)]:
             saw["alerts"] = showing
         result = replace(self.result(saw), stopped_at=self.history[-1].step.to_json())
+        self.halted = isinstance(problem, Halt)
         if isinstance(problem, NeedsPerson):
-            return replace(result, needs_confirmation=str(problem))
+            return replace(result, needs_confirmation=str(problem), saw=saw | {"kinds": problem.kinds})
+        if isinstance(problem, WouldAct):
+            return replace(result, next_action=problem.action, needs_confirmation=problem.question)
         return result if isinstance(problem, Stop | NotReady) else replace(result, error=str(problem))
 
     def _record(self, step: Step, turn: Turn, outcome: Outcome, began: float, note: str, last: bool) -> None:
         sight, after = turn.sight, self.picture()
         control, look = (turn.move.control, turn.move.before) if turn.move else (None, sight.look)
-        field = control or look.focused
+        # Until its field is known, a text may be for any password field in sight.
+        field = control or (None if step.target else look.focused)
+        secret = any("password" in each.states for each in ([field] if field else look.controls))
         ended = StepEnded(
-            step.discreet(secret=field is not None and "password" in field.states),
+            step.discreet() if secret or (step.action == "type" and is_secret(step.target or "")) else step,
             outcome,
             time.monotonic() - began,
             note,
@@ -118,6 +144,7 @@ class Loop:
             before=turn.picture or after,
             after=after,
             last=last,
+            agreed=turn.consent.agreed if outcome != "stopped" or turn.acted else None,
         )
         self.last_step = ended
         self._emit(ended)

@@ -1,48 +1,133 @@
-"""Asks a person before a step does what cannot be undone."""
+"""Stands before every move: refuses what is denied, and asks a person about what cannot be undone."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 
 from surehand.actions.move import Move, NeedsPerson, Run
-from surehand.errors import NotReady
+from surehand.doubts import Doubts
+from surehand.errors import Halt, NotReady
+from surehand.loop.dry import WouldAct
 from surehand.loop.sight import Sight
 from surehand.plan import Step
 from surehand.quoting import unquoted
-from surehand.safeguard import Gesture, assess, deed_in
+from surehand.safeguard import Deed, Gesture, Verdict, assess, meaning
+from surehand.safeguard.planned import with_caution
+from surehand.safeguard.policy import Policy
 from surehand.settings import Settings
+
+_PERHAPS_DONE = "This may have been done already: its input was sent, and its outcome was never seen."
+
+
+@dataclass(frozen=True)
+class Guard:
+    """What holds for a whole run."""
+
+    policy: Policy
+    doubts: Doubts
+    request: str | None = None
+    """Set if a model writes the steps."""
 
 
 class Agreed(Exception):
-    """A person has agreed. That took time and the keyboard, so the step starts again from a fresh look."""
+    """A person has agreed. That took time and the keyboard, so the move starts again from a fresh look."""
 
 
 class Consent:
-    def __init__(self, run: Run, settings: Settings, step: Step, yes: bool) -> None:
-        self._run, self._threshold, self._step, self._yes = run, settings.irreversible_threshold, step, yes
-        self._agreed: set[str] = set()
+    def __init__(self, run: Run, settings: Settings, step: Step, guard: Guard) -> None:
+        self._run, self._settings, self._step, self._guard = run, settings, step, guard
+        self._answered: set[str] = set()
+        self._noted: set[str] = set()
+        self._deed: str | None = None
         self.irreversible = step.irreversible
+        self.agreed: str | None = None
 
     def may_be_needed(self, sight: Sight) -> bool:
         """Whether the step is irreversible by its words, or by the control that fits them best so far."""
         best = next((control for control in sight.look.controls if control.label == sight.decision.choice), None)
-        named = any(deed_in(unquoted(part)) for part in (self._step.target or "").split(">"))
-        return self.irreversible or named or bool(assess(Gesture(clicks=best), sight.look))
+        named = any(meaning.of_words(unquoted(part)) for part in (self._step.target or "").split(">"))
+        return self.irreversible or named or bool(assess(Gesture(clicks=best), sight.look).kinds)
+
+    def admit(self, move: Move) -> None:
+        """Returns only if the run may work in the move's application."""
+        if refusal := self._guard.policy.refusal(move.place()):
+            raise Halt(refusal)
 
     def obtain(self, move: Move, probability: float) -> None:
         """Returns only if the move may go ahead."""
-        question = assess(move.gesture(), move.before)
-        if not question and self._step.irreversible and move.final:
-            question = f"{self._step.discreet().instruction}? The plan says that this cannot be undone."
-        if not question:
+        verdict, place, self._deed = self._assess(move), move.place(), None
+        if refusal := self._guard.policy.refusal(place, verdict):
+            raise Halt(f"{verdict.action}: not done. {refusal}")
+        if not move.acts and not verdict.kinds:
             return
-        self.irreversible = True
-        if move.control and probability < self._threshold:
-            raise NotReady(
-                f"The {move.control} fits at {probability:.2f}, and what cannot be undone takes {self._threshold}. "
-                "Give its exact name."
+        deed = repr(
+            (getattr(place, "application", None), sorted(filter(None, map(_identity, verdict.deeds))), verdict.kinds)
+        )
+        question, advice = self._question(verdict, deed)
+        if question:
+            self.irreversible = True
+            if move.control and probability < (threshold := self._settings.irreversible_threshold):
+                raise NotReady(
+                    f"The {move.control} fits at {probability:.2f}, and what cannot be undone takes {threshold}. "
+                    "Give its exact name."
+                )
+            ahead = None if advice else self._guard.policy.agreement(place, verdict)
+            self.agreed = "person" if question in self._answered else ahead
+        if self._settings.dry_run:
+            raise WouldAct(verdict.action, None if self.agreed else question)
+        if question and not self.agreed:
+            if self._step.action == "menu" and ">" in (self._step.target or ""):
+                self._run.desktop.dismiss()  # An open menu holds the keyboard that the person must answer with.
+            if not self._run.person.confirm(self._run.secrets.text(question)):
+                raise NeedsPerson(f"{question} {advice}".strip(), [] if advice else verdict.kinds)
+            self._answered.add(question)
+            raise Agreed
+        self._deed = deed if question else None
+
+    def _assess(self, move: Move) -> Verdict:
+        run, step, gesture, look = self._run, self._step, move.gesture(), move.before
+        verdict = assess(gesture, look, lambda: run.desktop.shortcuts(move.front()), step.discreet().instruction)
+        if self._guard.request is not None:
+            verdict = with_caution(verdict, gesture, step, look, self._guard.request, run.secrets)
+        if step.irreversible and move.final and not (verdict.kinds or self._noted):
+            marked = Deed(move.control, frozenset({"other"}))
+            return replace(verdict, deeds=(*verdict.deeds, marked), detail="The plan says so.")
+        return verdict
+
+    def _question(self, verdict: Verdict, deed: str) -> tuple[str | None, str]:
+        """What to ask, if anything; and, where no agreement given ahead will do, how to go on."""
+        doubts, number = self._guard.doubts, self._step.number
+        # A plan means each of its steps. A planner may be trying again what it took for a failure.
+        if self._guard.request is not None and doubts.of_this_run(deed):
+            return f"{_PERHAPS_DONE} {verdict.question}", "Look at the application."
+        if files := doubts.of_an_earlier_run(number, deed):
+            return f"{_PERHAPS_DONE} {verdict.question if verdict.kinds else f'{verdict.action}?'}", (
+                f"Look at the application. If it was done, go on from the next step. If not, agree at a terminal, or "
+                f"delete {' and '.join(map(str, files))}."
             )
-        if self._yes or question in self._agreed:
+        return verdict.question if verdict.kinds else None, ""
+
+    @contextmanager
+    def sending(self) -> Iterator[None]:
+        """Around the input of the move that was agreed to last."""
+        if not (deed := self._deed):
+            yield
             return
-        if self._step.action == "menu" and ">" in (self._step.target or ""):
-            self._run.desktop.dismiss()  # An open menu holds the keyboard that the person must answer with.
-        if not self._run.person.confirm(question):
-            raise NeedsPerson(question)
-        self._agreed.add(question)
-        raise Agreed
+        self._guard.doubts.note(self._step.number, deed)
+        try:
+            yield
+        except NotReady:
+            if not self._noted:
+                self._guard.doubts.settle(self._step.number, deed)
+            raise
+        self._noted.add(deed)
+        self._answered.clear()  # One answer is for one deed.
+
+    def outcome_seen(self) -> None:
+        for deed in self._noted:
+            self._guard.doubts.settle(self._step.number, deed)
+
+
+def _identity(deed: Deed) -> str:
+    """The same for a click on Send and for the Enter that sets it off."""
+    return f"{deed.control.name} in {deed.control.layer.name}" if deed.control and deed.kinds else ""

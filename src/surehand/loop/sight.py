@@ -116,7 +116,7 @@ class Sight:
             controls = {control.label: control for control in aim.among}
             best = sorted(decision.probabilities.items(), key=lambda pair: -pair[1])
             self.candidates = [
-                controls[label].to_json() | {"probability": round(probability, 3)}
+                self._run.secrets.hide(controls[label]).to_json() | {"probability": round(probability, 3)}
                 for label, probability in best[:6]
                 if label in controls and probability >= 0.01
             ]
@@ -142,7 +142,7 @@ class Sight:
             expected=None if step.check else step.expected,
             previous=self.start,
             ignored=ignored,
-            screenshot=lambda: run.desktop.picture(run.window),
+            screenshot=lambda: run.camera.take(run.window),
         )
         decision = self._decider.decide(question) if aim or question.expected else Decision()
         if step.check:

@@ -1,13 +1,13 @@
 """The verified step: look, decide, safeguard, act, verify."""
 
-from contextlib import suppress
+from collections.abc import Callable
 
 from surehand.actions import ACTIONS
 from surehand.actions.move import Missing, Move, Run, changed
 from surehand.decider import Decider
 from surehand.errors import NotReady
 from surehand.events import Outcome
-from surehand.loop.consent import Agreed, Consent
+from surehand.loop.consent import Agreed, Consent, Guard
 from surehand.loop.sight import Sight, Stop
 from surehand.plan import Step
 from surehand.screen import Picture
@@ -21,10 +21,13 @@ GRACE_SECONDS = 1.0
 class Turn:
     """One step, from its first look to its outcome."""
 
-    def __init__(self, run: Run, decider: Decider, settings: Settings, step: Step, yes: bool) -> None:
-        self.run, self.step = run, step
+    def __init__(
+        self, run: Run, decider: Decider, settings: Settings, step: Step, guard: Guard, reopen: Callable[[], None]
+    ) -> None:
+        """`reopen` brings back the menu that earlier steps opened, if answering a question has closed it."""
+        self.run, self.step, self._reopen = run, step, reopen
         self.sight = Sight(run, decider, settings, step)
-        self._consent = Consent(run, settings, step, yes)
+        self.consent = Consent(run, settings, step, guard)
         self.seconds = step.timeout or (settings.open_timeout if step.action == "open" else settings.step_timeout)
         self._leftover = False
         self.move: Move | None = None
@@ -35,25 +38,38 @@ class Turn:
     def take(self) -> Outcome:
         assert self.step.action
         while True:
-            with suppress(Agreed):
+            try:
                 for move in ACTIONS[self.step.action](self.run, self.step):
-                    self.move, outcome = move, None
-                    while not outcome:
-                        outcome = self._act(move) or self._verify(move)
-                    if outcome == "skipped":
+                    if (outcome := self._make(move)) == "skipped":
                         break
-                assert outcome
-                return outcome
+            except Agreed:
+                self._reopen()
+                continue
+            if outcome == "done":
+                self.consent.outcome_seen()
+            return outcome
+
+    def _make(self, move: Move) -> Outcome:
+        self.move, outcome = move, None
+        while not outcome:
+            try:
+                outcome = self._act(move) or self._verify(move)
+            except Agreed:
+                if not self.acted:  # Otherwise starting the step again would send its first keys twice.
+                    raise
+        return outcome
 
     def _act(self, move: Move) -> Outcome | None:
         """Send the move's input once everything is right for it. Gives an outcome only if there is no need to."""
-        sight, problem = self.sight, NotReady()
+        run, sight, consent, problem = self.run, self.sight, self.consent, NotReady()
         for _ in sight.until(self.seconds):
             try:
+                early = run.desktop.picture(run.window) if run.secrets and run.window else None
                 move.before = sight.before(move)
+                consent.admit(move)
                 aim = move.aim(move.before)
                 sight.decide(aim)
-                if sight.is_done and move.skippable and not self._consent.may_be_needed(sight):
+                if sight.is_done and move.skippable and not consent.may_be_needed(sight):
                     return "done" if self.acted else self._skip("its result was there already")
                 if aim:
                     move.control = sight.choose(aim)
@@ -61,10 +77,11 @@ class Turn:
                         self.note = "it was so already" if move.final and not self.acted else ""
                         return self._verify(move.left_alone())
                     move.bring_within_reach()
-                self._consent.obtain(move, sight.decision.probability)
-                self._leftover = sight.is_done and move.sends_input
-                self.picture = self.run.desktop.picture(self.run.window)
-                move.perform()
+                consent.obtain(move, sight.probability)
+                self._leftover = sight.is_done and move.sends_input and (self._leftover or not move.unfinished)
+                self.picture = run.camera.take(run.window, early, move.before)
+                with consent.sending():
+                    move.perform()
                 self.acted |= move.final
                 return None
             except NotReady as reason:
@@ -74,14 +91,18 @@ class Turn:
         raise Stop(str(problem))
 
     def _verify(self, move: Move) -> Outcome | None:
-        """Watch for the move's own effect and for the expected result. None asks for another attempt."""
+        """Watch for the move's own effect and for the expected result. None asks for more of it, or another attempt."""
         sight, effect = self.sight, None
         expects = move.final and self.step.has_expectation
         repeats = move.final and move.sends_input and self.step.repeat
-        may_retry = (move.repeatable or repeats) and not self._consent.irreversible
+        may_retry = (move.repeatable or repeats) and not self.consent.irreversible
         for waited in sight.until(self.seconds, settle=move.sends_input):
             try:
                 look = sight.after(move)
+                if move.unfinished:
+                    if waited < min(GRACE_SECONDS, self.seconds) and move.awaits_more(look):
+                        continue
+                    return None
                 effect = move.effect(sight.evidence)
             except NotReady as reason:
                 move.complaint, effect = str(reason), False

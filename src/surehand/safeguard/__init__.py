@@ -1,143 +1,109 @@
-"""Tells which input cannot be undone, from the real control in its context. It reads English names."""
+"""Tells which input cannot be undone, from the real control in its context."""
 
-import re
-from dataclasses import dataclass
+import shlex
 
-from surehand.desktop import Program
 from surehand.keys import Chord
-from surehand.naming import normal
+from surehand.safeguard import keys, meaning, programs
+from surehand.safeguard.verdict import Deed, Gesture, Verdict
 from surehand.screen import Control, Layer, Look
 
-_DEEDS = {
-    "delete something": r"delete|remove|erase|destroy|wipe|purge|shred"
-    r"|(?:move to|send to|empty) (?:the )?(?:trash|bin|wastebasket)|format (?:disk|drive)",
-    "send or publish something": r"send|submit|publish|post|share|upload|reply all",
-    "pay": r"pay|buy|purchase|checkout|check out|order now|transfer|donate"
-    r"|(?:place|confirm|complete) (?:the |your |my )?(?:order|payment|purchase)",
-    "overwrite something": r"overwrite",
-    "discard unsaved work": r"discard|do(?:n't| not) save|(?:close|quit|exit|leave) without saving|revert",
-    "change access or install something": r"install|uninstall|grant|revoke|deactivate|shut down",
-}
-_IN_A_QUESTION = _DEEDS | {
-    "overwrite something": r"overwrit\w+|replace|already exists",
-    "discard unsaved work": r"discard\w*|will be (?:permanently )?lost|may not be saved",
-    "do what cannot be undone": r"permanent\w*|cannot be undone|can't be undone|irreversibl\w+",
-}
-_SAVE_QUESTION = re.compile(r"\bsave\b.*\?|\bunsaved\b|has been modified", re.I | re.S)
-_AGREEING = re.compile(r"(?:yes|ok|okay|continue|confirm|proceed|accept|apply|replace|leave|i'm sure)\b")
-_TERMINAL = re.compile(r"term|konsole|kitty|alacritty|rxvt|tilix|console|mintty|putty|conemu|powershell", re.I)
-_TRIGGERS = ("Button", "MenuItem", "Hyperlink", "Text", "Image")
-_ITEMS = ("Table", "List", "Tree", "DataItem", "ListItem", "TreeItem", "Pane")
+__all__ = ["Deed", "Gesture", "Verdict", "assess", "meaning"]
+
+_ACTING = ("Button", "MenuItem", "Hyperlink")
+_OPAQUE = ("Document", "Pane", "Image", "Group")
+"""At a point in one of these, with nothing else there, anything may be drawn."""
+_MOST_NAMED = 5
 
 
-@dataclass(frozen=True)
-class Gesture:
-    """The input that is about to be sent."""
-
-    clicks: Control | None = None
-    keys: tuple[Chord, ...] = ()
-    into: Control | None = None
-    """Where the keys go, if not to the control that has the focus now."""
-    drops_on: Control | None = None
-    opens: Program | None = None
-    calls: str | None = None
-    """A custom action that is not marked as harmless."""
-
-
-def deed_in(name: str) -> str | None:
-    """What a command of this name does, if that cannot be undone."""
-    lead = r"(?:(?:yes|save|confirm|review|accept)(?:,| and| &)? )?(?:permanently )?"
-    return next((deed for deed, verbs in _DEEDS.items() if re.match(rf"\W*{lead}(?:{verbs})\b", normal(name))), None)
-
-
-def assess(gesture: Gesture, look: Look) -> str | None:
-    """The question to put to a person, or None if the gesture is harmless."""
+def assess(gesture: Gesture, look: Look, shortcuts: keys.Shortcuts = list, otherwise: str = "") -> Verdict:
+    """`otherwise` names the action where the gesture is too slight to."""
     where = f' in "{look.window.title}"' if look.window else ""
-    if gesture.opens and not gesture.opens.installed:
-        return (
-            f"Run `{' '.join(gesture.opens.command)}`? It is no ordinary installed application, and could do anything."
-        )
+    if program := gesture.opens:
+        if program.installed:
+            return Verdict(f"Open {program.name} (`{shlex.join(program.command)}`)")
+        return Verdict(f"Run `{shlex.join(program.command)}`", (Deed(None, frozenset({"command"})),))
     if gesture.calls:
-        return f"Call the action {gesture.calls}{where}? What it does may not be undone."
-    if gesture.clicks and (deed := _of_click(gesture.clicks, look)):
-        return f"Click the {gesture.clicks}{where}? It would {deed}.{_quoted(gesture.clicks, look)}"
-    if gesture.drops_on and normal(gesture.drops_on.name) in ("trash", "bin", "wastebasket", "recycle bin"):
-        return f"Drop it on the {gesture.drops_on}{where}? It would delete something."
-    if gesture.keys and (found := _of_keys(gesture, look)):
-        return f"{found[0]}{where}? It would {found[1]}."
-    return None
+        return Verdict(f"Call the action {gesture.calls}{where}", (Deed(None, frozenset({"other"})),))
+    if gesture.clicks:
+        verb = "Double-click" if gesture.twice else "Click"
+        return _verdict(f"{verb} the {gesture.clicks}{where}", _of_click(gesture, gesture.clicks, look), look)
+    if gesture.drags and gesture.drops_on:
+        deeds = _of_drop(gesture.drags, gesture.drops_on, look)
+        return _verdict(f"Drag the {gesture.drags} to the {gesture.drops_on}{where}", deeds, look)
+    if gesture.keys:
+        return _of_keys(gesture, look, shortcuts, where)
+    return Verdict(f"{otherwise} (the {gesture.uses}{where})" if gesture.uses else otherwise, (Deed(gesture.uses),))
 
 
-def _dialog_text(control: Control, look: Look) -> str:
-    if control.layer is not Layer.DIALOG:
-        return ""
-    same = [c for c in look.visible if c.layer is Layer.DIALOG and c.window == control.window]
-    return " ".join(dict.fromkeys(c.name for c in same if c.type in ("Text", "Pane")))
+def _of_click(gesture: Gesture, control: Control, look: Look) -> list[Deed]:
+    """A click reaches the control, a link or button around it, and whatever lies at its middle."""
+    around = [c for c in look.around(control) if c.type in _ACTING and "submenu" not in c.states]
+    inside = [] if control.type in _ACTING else look.inside(control)
+    reached = [control, *around, *(c for c in inside if c.box.holds(*control.box.centre))]
+    deeds = [Deed(each, meaning.of_click(each, look)) for each in reached]
+    row = [control, *(c for c in look.visible if control.row and c.row == control.row)]
+    pastes = control.type == "MenuItem" and "submenu" not in control.states and programs.is_terminal(look, None)
+    if pastes or (gesture.twice and any(map(programs.is_program, row))):
+        deeds.append(Deed(control, frozenset({"command"})))
+    if gesture.at_point and control.type in _OPAQUE and not around and "editable" not in control.states:
+        deeds.append(Deed(control, frozenset({"other"})))
+    return deeds
 
 
-def _quoted(control: Control, look: Look) -> str:
-    text = _dialog_text(control, look)
-    return f' The dialog says: "{text[:300]}"' if text else ""
+def _of_drop(source: Control, destination: Control, look: Look) -> list[Deed]:
+    deeds = [Deed(source), Deed(destination, meaning.of_words(destination.name) & {"delete"})]
+    if meaning.is_bin(destination.name):
+        deeds.append(Deed(destination, frozenset({"delete"})))
+    if programs.is_program(destination):
+        deeds.append(Deed(destination, frozenset({"command"})))
+    if source.box.holds(*destination.box.centre):  # A press and a release on one control are a click.
+        deeds += _of_click(Gesture(), source, look)
+    return deeds
 
 
-def _of_click(control: Control, look: Look) -> str | None:
-    if control.type not in _TRIGGERS or "submenu" in control.states:
-        return None
-    if deed := deed_in(control.name):
-        return deed
-    text, name = _dialog_text(control, look), normal(control.name)
-    if name == "no" and _SAVE_QUESTION.search(text):
-        return "discard unsaved work"
-    asks = re.search(r"\?|already exists|\bwill\b|\bmay not\b|\bcan(?:not|'t) be undone", text)
-    if asks and _AGREEING.match(name) and not (name == "yes" and _SAVE_QUESTION.search(text)):
-        return next(
-            (deed for deed, words in _IN_A_QUESTION.items() if re.search(rf"\b(?:{words})\b", text, re.I)), None
-        )
-    return None
-
-
-def _of_keys(gesture: Gesture, look: Look) -> tuple[str, str] | None:
+def _of_keys(gesture: Gesture, look: Look, shortcuts: keys.Shortcuts, where: str) -> Verdict:
     focus = gesture.into or look.focused
-    if (focus and "terminal" in focus.states) or (look.window and _TERMINAL.search(look.window.application)):
-        return "Send keys to the terminal", "run whatever they spell"
-    moved = False
-    for chord in gesture.keys:
-        if len(chord) == len(chord[0]) == 1 and _is_text(focus) and not moved:
-            continue
-        for control in _triggered(chord, None if moved else focus, look):
-            if deed := _of_click(control, look):
-                return f"Press {'+'.join(chord).replace(' ', 'Space')}, which can trigger the {control}", deed
-        in_items = moved or not focus or (focus.type in _ITEMS and "editable" not in focus.states)
-        if (
-            chord[-1] == "Delete"
-            and in_items
-            and not any(c.type == "DataItem" and c.value is not None for c in look.controls)
-        ):
-            return f"Press {'+'.join(chord)}", "delete what is selected"
-        moved = moved or chord[-1] == "Tab" or (chord[-1] in ("Up", "Down", "Left", "Right") and not _is_text(focus))
-    return None
+    deeds = keys.deeds(gesture.keys, focus, look, shortcuts)
+    if gesture.typed:
+        action = f"Type into the {focus}" if focus else "Type"
+        action += ", and press Enter" * (gesture.keys[-1] == ("Enter",))
+    else:
+        action = f"Press {_spelt(gesture.keys)}"
+    if programs.is_terminal(look, focus):
+        text = "".join(chord[-1] if len(chord[-1]) == 1 else f"<{chord[-1]}>" for chord in gesture.keys)
+        return Verdict(f"Type `{text}`{where}" if gesture.typed else action + where, (*deeds, Deed(focus)))
+    action += where
+    if set_off := [str(deed.control) for deed in deeds if deed.kinds and deed.control and deed.control != focus]:
+        action += f", which can set off the {' or the '.join(set_off[:_MOST_NAMED])}"
+    return _verdict(action, [*deeds, Deed(focus)], look)
 
 
-def _is_text(control: Control | None) -> bool:
-    return control is not None and "editable" in control.states
+def _spelt(chords: tuple[Chord, ...]) -> str:
+    names = ("+".join("Space" if key == " " else key.upper() if len(key) == 1 else key for key in c) for c in chords)
+    return ", ".join(names) if len(chords) <= _MOST_NAMED else f"{len(chords)} keys, the last {list(names)[-1]}"
 
 
-def _triggered(chord: Chord, focus: Control | None, look: Look) -> list[Control]:
-    """The controls that a key may set off. Where the focus is not known, that is any in front."""
-    top = max((control.layer for control in look.visible), default=Layer.WINDOW)
-    front = [c for c in look.controls if c.layer == top and c.type in ("Button", "MenuItem") and "enabled" in c.states]
-    key = chord[-1]
-    if len(key) == 1 and key != " ":
-        mnemonic = chord[:-1] == ("Alt",) or (len(chord) == 1 and not _is_text(focus))
-        return [c for c in front if mnemonic and top >= Layer.DIALOG and normal(c.name).startswith(key)]
-    if key not in ("Enter", " "):
-        return []
-    if top is Layer.POPUP:
-        return [c for c in front if "selected" in c.states or "focused" in c.states] if focus else front
-    if focus is None:
-        return front if top else []
-    if focus.type in _TRIGGERS:
-        return [focus]
-    if key == " " or ("multiline" in focus.states and len(chord) == 1) or focus.layer != top:
-        return []
-    return [c for c in front if "default" in c.states] or (front if top is Layer.PAGE and _is_text(focus) else [])
+def _verdict(action: str, deeds: list[Deed], look: Look) -> Verdict:
+    risky = next((deed for deed in deeds if deed.kinds), None)
+    return Verdict(action, tuple(deeds), _context(risky, look) if risky else "")
+
+
+def _context(deed: Deed, look: Look) -> str:
+    """What it would be done to, as far as the screen says."""
+    control = deed.control
+    if control and (text := meaning.said_around(control, look)):
+        return f'The screen says: "{text[:300]}"'
+    fields = [c for c in look.controls if control and control.form and c.form == control.form and c.value]
+    if fields:
+        return f"The form holds {_listed([f'{field.name}: {field.value}' for field in fields])}."
+    if control and (control.row or control.layer is Layer.PAGE):
+        texts = [c for c in look.visible if c.type in ("Text", *programs.ITEMS) and c.layer == control.layer]
+        if row := [c.text for c in texts if c.row == control.row and c.box.level_with(control.box) and c != control]:
+            return f"Its row: {_listed(row)}."
+    items = keys.selected(look, look.focused) if deed.kinds & {"delete", "command"} else []
+    return f"Selected: {_listed([item.name for item in items])}." if items else ""
+
+
+def _listed(texts: list[str]) -> str:
+    more = f" and {len(texts) - _MOST_NAMED} more" * (len(texts) > _MOST_NAMED)
+    return ", ".join(f'"{" ".join(text.split())[:60]}"' for text in texts[:_MOST_NAMED]) + more

@@ -1,48 +1,24 @@
 """The log of a run: a line for each event, and each step's screenshots."""
 
-import itertools
-import json
 import queue
 import re
-import shutil
 import threading
 import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from PIL import Image
-
-from surehand.errors import UsageError
 from surehand.events import Asked, Ended, Event, Judged, Planned, StepEnded, SubtaskEnded, Thought
 from surehand.screen import Box, Control, Picture
+from surehand.secrets import Secrets
 from surehand.settings import Settings
+from surehand.trace.folder import Folder, check_task_name
 from surehand.trace.marks import annotated, image_of, outlined, side_by_side
 from surehand.trace.responses import Responses
 
 LOG_FORMAT = 1
-_FILES = ("events.jsonl", "response.log", "request.log")
 
-
-def check_task_name(task: str) -> None:
-    if not re.fullmatch(r'[^\x00-\x1f/\\:*?"<>|]{1,100}', task) or not task.strip(". "):
-        raise UsageError(f'"{task}" cannot name a log folder. Use up to 100 characters, and none of / \\ : * ? " < > |')
-
-
-def _new_folder(logs: Path, task: str | None) -> Path:
-    logs.mkdir(parents=True, exist_ok=True)
-    if task:
-        (logs / task).mkdir(mode=0o700, exist_ok=True)
-        return logs / task
-    stamp = time.strftime("%Y-%m-%d-%H-%M-%S")
-    for number in itertools.count(1):
-        folder = logs / (stamp if number == 1 else f"{stamp}-{number}")
-        try:
-            folder.mkdir(mode=0o700)
-        except FileExistsError:
-            continue
-        break
-    return folder
+__all__ = ["Trace", "check_task_name"]
 
 
 class Trace:
@@ -51,16 +27,10 @@ class Trace:
     A task that is run again goes on in the same folder as a further round, after what is there.
     """
 
-    def __init__(self, logs: Path, task: str | None, settings: Settings, request: str) -> None:
-        self._settings = settings
-        try:
-            self.folder = _new_folder(logs.expanduser(), task).absolute()
-            for name in _FILES:
-                (self.folder / name).open("a").close()
-        except OSError as problem:
-            raise UsageError(
-                f"No log can be written in {logs}: {problem.strerror}. Choose another with --logs."
-            ) from None
+    def __init__(self, logs: Path, task: str | None, settings: Settings, request: str, secrets: Secrets) -> None:
+        self._settings, self._files = settings, Folder(logs, task)
+        self._secrets, self._hidden = secrets, len(secrets)
+        self.folder = self._files.path
         self._number, self._round = self._next(r"action_step(\d+)"), self._next(r"action_round_(\d+)")
         self._responses = Responses(self._round, request)
         self._in_subtask = False
@@ -79,20 +49,21 @@ class Trace:
     def _work(self) -> None:
         while item := self._queue.get():
             try:
+                if self._hidden < (known := len(self._secrets)):  # A request may have spelt out this password.
+                    self._files.rewrite(self._secrets.hide)
+                    self._hidden = known
                 if line := self._write(item[1]):
                     self._append("events.jsonl", {"time": item[0]} | line)
             except OSError as problem:
                 self.failure = f"The log in {self.folder} could not be written: {problem.strerror or problem}."
 
     def _append(self, name: str, line: dict[str, Any]) -> None:
-        with (self.folder / name).open("a", encoding="utf-8", errors="backslashreplace") as file:
-            file.write(json.dumps({"format": LOG_FORMAT} | line, ensure_ascii=False) + "\n")
+        self._files.append(name, {"format": LOG_FORMAT} | self._secrets.hide(line))
 
     def _write(self, event: Event) -> dict[str, Any] | None:
         match event:
             case Planned():
-                # Only the step itself finds out whether its text goes into a password field.
-                return {"event": "plan", "steps": [step.discreet(secret=True).to_json() for step in event.steps]}
+                return {"event": "plan", "steps": [step.to_json() for step in event.steps]}
             case Asked():
                 sent = {"step": self._number, "agent": event.agent, "prompt": event.prompt, "pictures": event.pictures}
                 self._append("request.log", sent)
@@ -108,18 +79,14 @@ class Trace:
                 if self._in_subtask:
                     self._end_subtask(event.picture)
                 if event.picture:
-                    final = self._save(f"action_round_{self._round}_final", image_of(event.picture))
-                    shutil.copyfile(self.folder / final, self.folder / "action_step_final.png")
+                    final = self._files.save(f"action_round_{self._round}_final", image_of(event.picture))
+                    self._files.put("action_step_final.png", (self.folder / final).read_bytes())
                 return {"event": "end"} | event.result.to_json()
         return None
 
-    def _save(self, stem: str, image: Image.Image) -> str:
-        image.save(self.folder / f"{stem}.png", compress_level=1)
-        return f"{stem}.png"
-
     def _end_subtask(self, picture: Picture | None) -> None:
         if picture:
-            self._save(f"action_round_{self._round}_sub_round_{self._responses.subtask}_final", image_of(picture))
+            self._files.save(f"action_round_{self._round}_sub_round_{self._responses.subtask}_final", image_of(picture))
         self._responses.subtask += 1
         self._in_subtask = False
 
@@ -129,12 +96,12 @@ class Trace:
         stem = f"action_step{self._number}"
         clean, marked = image_of(picture), annotated(picture, controls, self._settings)
         names = {
-            "before": self._save(stem, clean),
-            "annotated": self._save(f"{stem}_annotated", marked),
-            "concat": self._save(f"{stem}_concat", side_by_side(clean, marked)),
+            "before": self._files.save(stem, clean),
+            "annotated": self._files.save(f"{stem}_annotated", marked),
+            "concat": self._files.save(f"{stem}_concat", side_by_side(clean, marked)),
         }
         if chosen and not chosen.empty:
-            names["selected"] = self._save(f"{stem}_selected_controls", outlined(picture, chosen))
+            names["selected"] = self._files.save(f"{stem}_selected_controls", outlined(picture, chosen))
         return names
 
     def _paths(self, pictures: dict[str, str]) -> dict[str, str]:
@@ -155,7 +122,7 @@ class Trace:
         look, control, self._in_subtask = event.look, event.control, True
         pictures = self._pictures(event.before, look.visible if look else (), control.box if control else None)
         if event.after:
-            pictures["after"] = self._save(f"action_step{self._number}_after", image_of(event.after))
+            pictures["after"] = self._files.save(f"action_step{self._number}_after", image_of(event.after))
         self._append("response.log", self._responses.of_step(self._number, event, self._paths(pictures)))
         self._number += 1
         return {
@@ -169,6 +136,7 @@ class Trace:
             "probability": event.probability,
             "done": event.done,
             "candidates": event.candidates,
+            "agreed": event.agreed,
             "pictures": pictures,
         }
 

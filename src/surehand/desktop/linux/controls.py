@@ -74,6 +74,8 @@ def controls_of(root: Node, window: int, layer: Layer) -> list[Control]:
         node, place = stack.pop()
         if node.role in ROWS or (node.parent and node.parent.role in GRIDS and _is_item(node)):
             place = replace(place, row=_row(node))
+        if node.is_form:
+            place = replace(place, form=node.id)
         if _layer(node) > place.layer:
             place = replace(place, layer=_layer(node))
         control = None if node in spoken_for else _control(node, place, spoken_for)
@@ -175,7 +177,7 @@ def _control(node: Node, place: Control, spoken_for: set[Node]) -> Control | Non
         box = box.clip(node.clip)
     return Control(
         "", kind, name, value, states, box, node.id, place.parent, place.row, place.within, description, place.layer,
-        place.window, _may_toggle(node),
+        place.window, _may_toggle(node), place.form,
     )  # fmt: skip
 
 

@@ -16,12 +16,25 @@ from pathlib import Path
 
 from surehand.desktop.linux import profiles
 from surehand.desktop.linux.processes import ancestors
-from surehand.desktop.opening import ADDRESS, Arrival, arguments_from, exists, expanded, nothing_called, plain
+from surehand.desktop.opening import (
+    ADDRESS,
+    Arrival,
+    arguments_from,
+    exists,
+    expanded,
+    gives_code,
+    nothing_called,
+    plain,
+)
 from surehand.desktop.protocol import Program
 from surehand.errors import SurehandError, UsageError
 from surehand.screen import Window
 
-_WRAPPERS = {"env", "sh", "bash", "flatpak", "snap", "java", "python", "python3", "pkexec", "sudo"}
+_WRAPPERS = re.compile(
+    r"env|(?:ba|da|z|k|c|fi)?sh|flatpak|snap|java|(?:python|pypy|idle|perl|ruby|php|lua|wish|tclsh)[\d.]*|node|gjs|mono"
+    r"|wine\w*|pkexec|sudo|gio|(?:xdg|exo|kde)-open\d?|kioclient\d?|ktelnetservice\d?"
+)
+"""Programs that run another."""
 _KINDS = {
     "Calculator": "Calculator", "TextEditor": "Text Editor", "FileManager": "File Manager", "WebBrowser": "Web Browser",
     "Spreadsheet": "Spreadsheet", "WordProcessor": "Word Processor", "Email": "Email",
@@ -40,16 +53,24 @@ class _Entry:
     window_class: str
     shown: bool
     runs_anything: bool
+    """It is a terminal, or runs in one, or is an interpreter."""
+    is_terminal: bool
 
     def program(self, arguments: Sequence[str]) -> Program:
         command: list[str] = []
+        ordinary = self.is_ordinary_with(arguments)
         for word in self.command:
             if word in ("%f", "%F", "%u", "%U"):
                 command, arguments = [*command, *arguments], ()
             elif not re.fullmatch("%[a-zA-Z]", word):
                 command.append(word.replace("%%", "%"))
         aliases = tuple(filter(None, (*self.names, *self.kinds, self.window_class)))
-        return Program(self.name, (*command, *arguments), not self.runs_anything, aliases)
+        return Program(self.name, (*command, *arguments), ordinary, aliases)
+
+    def is_ordinary_with(self, arguments: Sequence[str]) -> bool:
+        if self.runs_anything:
+            return self.is_terminal and not arguments  # What is typed into it is judged in its turn.
+        return not gives_code(arguments, edits_text="Text Editor" in self.kinds)
 
 
 def _ini(path: Path) -> configparser.RawConfigParser:
@@ -86,7 +107,8 @@ class Catalogue:
             return None
         name = keys.get("Name", path.stem)
         program = Path(command[0]).name
-        alone = program not in _WRAPPERS and all(word.startswith(("%", "--new")) for word in command[1:])
+        bare = all(word.startswith(("%", "--new")) for word in command[1:])
+        alone = bare and not _WRAPPERS.fullmatch(program)
         translated = [text for key, text in keys.items() if key.startswith("name[")]
         categories = keys.get("Categories", "").split(";")
         return _Entry(
@@ -98,19 +120,22 @@ class Catalogue:
             opens=tuple(keys.get("MimeType", "").split(";")),
             window_class=keys.get("StartupWMClass", ""),
             shown=keys.get("NoDisplay") != "true",
-            runs_anything=keys.get("Terminal") == "true" or "TerminalEmulator" in categories,
+            runs_anything=keys.get("Terminal") == "true" or "TerminalEmulator" in categories or (bare and not alone),
+            is_terminal="TerminalEmulator" in categories,
         )
 
     def applications(self) -> list[Program]:
         return [entry.program(()) for entry in self._entries if entry.shown and not entry.runs_anything]
 
-    def is_application(self, program: str) -> bool:
-        """Whether a program is an installed application, under any name: soffice is libreoffice."""
+    def _twins(self, program: str) -> list[_Entry]:
+        """The entries of a program, under any name: soffice is libreoffice."""
         path = self._which(program)
-        if not path or Path(path).name in _WRAPPERS:
-            return False
-        twins = [e for e in self._entries if Path(self._which(e.command[0]) or "").resolve() == Path(path).resolve()]
-        return bool(twins) and not any(entry.runs_anything for entry in twins)
+        if not path or _WRAPPERS.fullmatch(Path(path).resolve().name):
+            return []
+        return [e for e in self._entries if Path(self._which(e.command[0]) or "").resolve() == Path(path).resolve()]
+
+    def is_application(self, program: str) -> bool:
+        return bool(twins := self._twins(program)) and not any(entry.runs_anything for entry in twins)
 
     def find(self, words: Sequence[str]) -> Program:
         for count in range(min(len(words), 6), 0, -1):
@@ -120,8 +145,9 @@ class Catalogue:
         if ADDRESS.match(whole) or (exists(expanded(whole)) and not (len(words) == 1 and self._which(whole))):
             return self._opener(expanded(whole))
         if path := self._which(expanded(words[0])):
-            name = Path(path).name
-            return Program(name, (path, *map(expanded, words[1:])), self.is_application(path), (name,))
+            name, arguments, twins = Path(path).name, [expanded(word) for word in words[1:]], self._twins(path)
+            ordinary = any(entry.shown for entry in twins) and all(entry.is_ordinary_with(arguments) for entry in twins)
+            return Program(name, (path, *arguments), ordinary, (name,))
         raise nothing_called(words, {plain(name): entry.name for entry in self._entries for name in entry.names[:4]})
 
     def _named(self, wanted: str) -> _Entry | None:

@@ -1,9 +1,10 @@
 """A look: finds the accessibility trees of a window, its dialogs and its pop-ups, and reads them."""
 
 import time
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from itertools import product
+from pathlib import Path
 
 from surehand.desktop.linux import grids, menu_model, pages
 from surehand.desktop.linux.bus import Bus, Ref, Silent, method
@@ -12,6 +13,7 @@ from surehand.desktop.linux.details import complete
 from surehand.desktop.linux.frames import Frames, alike, frame_of
 from surehand.desktop.linux.gtk4 import place_popover
 from surehand.desktop.linux.roles import Role, State
+from surehand.desktop.linux.shortcuts import Shortcuts
 from surehand.desktop.linux.tree import MOST_ELEMENTS, MOST_TEXT, Node, Placement, Walk
 from surehand.desktop.linux.x11 import Screen
 from surehand.errors import NotReady, SurehandError
@@ -26,6 +28,7 @@ class Reader:
     def __init__(self, bus: Bus, screen: Screen) -> None:
         self._bus, self._screen = bus, screen
         self._frames = Frames(bus, screen)
+        self._shortcuts = Shortcuts(bus)
         self._vanished: set[Ref] = set()
         self._looked_at = 0.0
         self.muddled: list[Node] = []
@@ -114,6 +117,7 @@ class Reader:
         torn, self._vanished = bool(walk.vanished - self._vanished), walk.vanished
         stop = pages.stop_button(self.nodes.values())
         loading = walk.loading or torn or not complete_set or bool(stop and pages.is_fetching(stop.description))
+        front = replace(front, terminal=not controls and _holds_a_terminal(front.process))
         return Look(front, tuple(controls), windows, loading or bool(self.muddled), walk.more, walk.cut)
 
     def _is_muddled(self, table: Node) -> bool:
@@ -150,7 +154,7 @@ class Reader:
         return content(node) if control.type == "Document" else rows_of(node)
 
     def shortcuts(self, window: int) -> list[tuple[Control, str]]:
-        return []
+        return self._shortcuts.of(self.last, self.nodes)
 
     def _cursor_aside(self, sheet: Node) -> AbstractContextManager[None]:
         current = next((cell for cell in sheet.children if cell.states & State.FOCUSED), None)
@@ -184,6 +188,12 @@ def _labelled(control: Control, number: int) -> Control:
     if len(control.name) > MOST_TEXT:
         control = replace(control, name=control.name[:MOST_TEXT], states=(*control.states, "truncated"))
     return replace(control, label=str(number))
+
+
+def _holds_a_terminal(process: int) -> bool:
+    with suppress(OSError):
+        return any(descriptor.readlink().name == "ptmx" for descriptor in Path(f"/proc/{process}/fd").iterdir())
+    return False
 
 
 def _place_in_popup(menu: Node, popups: list[Box]) -> None:

@@ -80,6 +80,7 @@ class Node:
     """Its place among its parent's children."""
     columns: int = 0
     """How many a table has, if all of its cells were listed."""
+    is_form: bool = False
 
     @property
     def id(self) -> str:
@@ -236,6 +237,11 @@ class Walk:
         ref, kind, batch = node.ref, node.type, self._batch
         if node.role == Role.DOCUMENT_WEB and node.states & State.BUSY:
             self.loading = True
+        node.is_form = node.page is not None and node.role == Role.FORM
+        if node.page and node.role == Role.LANDMARK:  # Such is a form that has a name.
+            batch.add(
+                method(ref, "Accessible.GetAttributes"), lambda a: setattr(node, "is_form", a.get("tag") == "form")
+            )
         if kind or node.role in NAMED_GROUPS or not node.parent:
             batch.add(attribute(ref, "Accessible.Name"), node.take_name)
         if kind and not node.page and kind not in ("Text", "DataItem"):

@@ -7,7 +7,16 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from surehand.desktop.opening import ADDRESS, arguments_from, exists, expanded, nothing_called, plain
+from surehand.desktop.opening import (
+    ADDRESS,
+    RUNNABLE,
+    arguments_from,
+    exists,
+    expanded,
+    gives_code,
+    nothing_called,
+    plain,
+)
 from surehand.desktop.protocol import Program
 from surehand.desktop.windows import installed
 from surehand.desktop.windows.win32 import api
@@ -17,10 +26,6 @@ SHELLS = re.compile(r"cmd|powershell|pwsh|wsl|bash|wt|(?:windows)?terminal(?:pre
 _RUNNERS = re.compile(
     rf"{SHELLS.pattern}|powershell_ise|.*console|conhost|mintty|git-\w+|py(?:thon)?[\d.]*w?|javaw?|node|[wc]script|mshta"
     r"|rundll32|regsvr32|msiexec|mmc|hh|start|wusa|.*(?:setup|install|unins|shutdown).*",
-    re.I,
-)
-_RUNNABLE = re.compile(
-    r"\.(?:exe|com|bat|cmd|scr|pif|cpl|ms[cipu]|msix|appx|lnk|url|reg|hta|ps1|vb[se]?|jse?|ws[fh]|pyw?|jar|chm|inf)[\s.]*$",
     re.I,
 )
 _WINDOWED = 2
@@ -43,7 +48,7 @@ def _program(names: Sequence[str], command: Sequence[str], given: Sequence[str],
     ordinary = listed and not _RUNNERS.fullmatch(names[-1] if from_store else stem)
     ordinary = ordinary and (from_store or _has_windows(command[0]))
     # Explorer, for one, runs the program that it is given.
-    risky = stem.lower() != "notepad" and any(_RUNNABLE.search(word) and not ADDRESS.match(word) for word in given)
+    risky = gives_code(given, edits_text=stem.lower() == "notepad")
     return Program(names[0], (*command, *given), ordinary and not risky, (*names, *[stem] * (not from_store)))
 
 
@@ -116,7 +121,7 @@ class Catalogue:
         if not address and Path(what).is_dir():
             explorer = which("explorer") or "explorer.exe"
             return Program("Explorer", (explorer, what), True, ("explorer",))
-        runs = kind not in ("http", "https") if address else bool(_RUNNABLE.search(what) or api.AssocIsDangerous(kind))
+        runs = kind not in ("http", "https") if address else bool(RUNNABLE.search(what) or api.AssocIsDangerous(kind))
         program = installed.opener_of(kind) if kind else None
         name = Path(program).stem if program else kind and installed.opener_name(kind)
         if name or runs:
