@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import product
 
 from surehand.rules import Kinds
 from surehand.safeguard.deeds import FIXED, HARMLESS, VERBS, done_to, kinds
@@ -11,13 +12,22 @@ from surehand.safeguard.lexicon import ORDER, Term, concepts, terms
 _MOST_NAME = 200
 _MARKS = ORDER | {"the"}
 _FILLERS = Term({"filler", "yes", "no", "now", "forever", "asks", "sure", "will", "number", "with", "not", "not-after"})
-_FILLING = _FILLERS | _MARKS | {"ok", "anyway", "without", "onward", "object", "range"}
-_HELPERS = Term({"confirm", "accept", "start", "make", "request", "go", "apply", "run", "approve", "get"})
+_FILLING = _FILLERS | _MARKS | {"ok", "anyway", "without", "onward", "object", "range", "pronoun", "noted"}
+_HELPERS = Term({"confirm", "accept", "start", "make", "request", "go", "apply", "run", "approve", "get", "arrange"})
 """Verbs that hand their meaning to another: "Confirm deletion"."""
-_NEVER_SLIGHT = Term({"pay", "install", "share", "discard", "overwrite", "sign", "approve", "transfer", "subscribe"})
+_NEVER_SLIGHT = Term(
+    {"pay", "install", "share", "discard", "overwrite", "sign", "approve", "transfer", "subscribe", "withdraw"}
+)
 _SPARE_WHAT_IS_KEPT = Term({"delete", "send", "commit", "merge"})
+_EDITS = Term(
+    {"delete", "remove", "clear", "reset", "replace", "merge", "refuse", "restore", "cancel", "stop", "lock", "commit"}
+)
+_NO_MERE_TOPIC = Term({"defaults", "public", "protection", "books", "filing", "sharing", "secret", "version"})
 INERT = Term({"see", "do", "undo", "keep", "reply", "go"})
-DEEDS = Term(verb for verb, rule in VERBS.items() if rule.usually) - {"cancel", "request"}
+_PRICED_IN_PASSING = Term({"go", "save", "remove", "delete", "clear", "apply", "cancel"})
+_ABOUT = INERT | {"cancel", "stop", "create"}
+"""Verbs after which a deed is only talked about: "Show PayPal", "Cancel send"."""
+DEEDS = Term(verb for verb, rule in VERBS.items() if rule.usually) - {"cancel", "request", "refuse"}
 WEIGHTY = Term({"data", "file", "account", "member", "money", "order", "plan", "device", "key", "right", "contract"})
 
 
@@ -78,10 +88,18 @@ def is_noun(clause: list[Term], index: int) -> bool:
     if "noun" not in term:
         return False
     rest = [other for other in after if not is_filler(other)]
-    if 0 < len(rest) < 4 and "topic" in rest[-1] and not any(other & {"the", "with"} for other in after):
+    if (
+        0 < len(rest) < 4
+        and rest[-1] & {"topic", "thing"} == {"topic"}
+        and not any(other & {"the", "with"} for other in after)
+    ):
         return True
-    if "verb-last" in term or "hanzi" in term:
+    if "hanzi" in term:
         return False
+    if "verb-first" not in term:
+        return bool(rest) and not rest[0] & {"price", "name"} and not verbs_in(rest[0])
+    if len(rest) == 1 and verbs_in(rest[0], "~") and all(concept[-1] == "~" for concept in rest[0] - ORDER):
+        return True
     return "the" in term or not all(map(is_filler, clause[:index]))
 
 
@@ -118,13 +136,19 @@ def _main_noun(rest: list[Term]) -> Term:
 def _is_slight(verbs: Term, noun: Term, objects: Term, editing: bool) -> bool:
     if "forever" in objects or verbs & _NEVER_SLIGHT:
         return False
-    if "basket" in objects:
-        return not verbs & {"send", "confirm"} or ("send" in verbs and "noun" not in objects and "order" not in objects)
-    if editing and noun & {"part", "slight"} and "send" not in verbs:
+    if "cookie" in objects and verbs <= {"grant", "accept", "refuse", "enable", "disable", "confirm"}:
         return True
-    if "slight" not in noun or ("send" in verbs and "search" not in noun):
+    if "basket" in objects:
+        return not verbs & {"send", "confirm", "start"} and not ("move" in verbs and "bin" in objects)
+    if editing and noun & {"part", "slight"} and verbs <= _EDITS:
+        return True
+    if "stored" in objects and "delete" in verbs:
         return False
-    return "kept" not in noun or not verbs & _SPARE_WHAT_IS_KEPT
+    if "slight" not in noun or ("send" in verbs and "search" not in noun) or objects & {"script", "prompt"} - noun:
+        return False
+    if "run" in verbs and noun & {"part", "script"} or "money" in objects and verbs & _HELPERS:
+        return False
+    return "kept" not in noun or "clear" in verbs or not verbs & _SPARE_WHAT_IS_KEPT
 
 
 def _clause(clause: list[Term], head: int, editing: bool) -> tuple[Kinds, bool]:
@@ -133,19 +157,42 @@ def _clause(clause: list[Term], head: int, editing: bool) -> tuple[Kinds, bool]:
     objects, verbs, noun = Term().union(*rest), verbs_in(clause[head]), _main_noun(rest)
     if fixed := fixed_in(clause[head]):
         return fixed | (kinds("pay") if "price" in objects else HARMLESS), False
-    bare = all(map(is_filler, rest))
+    found = HARMLESS if verbs <= _ABOUT else _other_deeds(clause, head)
+    priced = "price" in objects and (not verbs & {"see", "do"} or ("with" in objects and len(rest) < 4))
+    if priced and not objects & {"basket", "range"} and not verbs & _PRICED_IN_PASSING:
+        found |= kinds("pay")
     named = any(objects & VERBS[verb].to.keys() for verb in verbs)
-    if _is_slight(verbs, noun, objects, editing) and not (verbs <= _HELPERS and named):
+    if (
+        not found
+        and _is_slight(verbs, noun, objects, editing)
+        and not (verbs & _HELPERS and named and "search" not in noun)
+    ):
         return HARMLESS, True
-    if verbs <= {"cancel", "stop", "undo"} and not named and (verbs_in(objects, "~") or verbs_in(objects)):
+    if (
+        verbs <= {"cancel", "stop", "undo"}
+        and not found
+        and not named
+        and (verbs_in(objects, "~") or verbs_in(objects))
+    ):
         return HARMLESS, True
-    if "topic" in noun and not verbs & (DEEDS | {"cancel"}) and not noun & {"defaults", "right", "public", "account"}:
-        return kinds("access") if "public" in objects and not verbs <= INERT else HARMLESS, False
+    if "topic" in noun and not verbs & (DEEDS | {"cancel"}) and not noun & (WEIGHTY | _NO_MERE_TOPIC):
+        return found | (kinds("access") if objects & {"public", "right"} and not verbs <= INERT else HARMLESS), False
     objects -= Term() if "loose" in noun else {"loose"}
-    found = HARMLESS.union(*(done_to(verb, objects, bare) for verb in verbs))
-    if not verbs <= INERT | {"cancel", "stop", "load", "close", "create"}:
-        found |= fixed_in(objects) | (kinds("other") if "forever" in objects and not found else HARMLESS)
+    found = found.union(*(done_to(verb, objects, all(map(is_filler, rest))) for verb in verbs))
+    if "forever" in objects and not found and not verbs <= _ABOUT:
+        found = kinds("other")
     return found | (_handed_on(verbs, rest) if verbs & _HELPERS else HARMLESS), False
+
+
+def _other_deeds(clause: list[Term], head: int) -> Kinds:
+    """What is commanded beside the head: "Use points to pay"."""
+    found = HARMLESS
+    for index, term in enumerate(clause):
+        if index != head and not is_negated(clause, index) and not is_noun(clause, index):
+            found |= fixed_in(term)
+            if "noun" not in term and verbs_in(term) & DEEDS and not verbs_in(clause[head]) & DEEDS:
+                found |= _clause([t for i, t in enumerate(clause) if i != head], index - (index > head), False)[0]
+    return found
 
 
 def _handed_on(helpers: Term, rest: list[Term]) -> Kinds:
@@ -153,7 +200,7 @@ def _handed_on(helpers: Term, rest: list[Term]) -> Kinds:
     for index, term in enumerate(rest):
         deeds = verbs_in(term) | verbs_in(term, "~")
         if helpers & {"go", "get"}:
-            deeds = Term() if "noun" in term else verbs_in(term)
+            deeds = Term() if "noun" in term else verbs_in(term) - {"pay"}
         if not is_negated(rest, index):
             others = Term().union(*rest[:index], *rest[index + 1 :])
             found = found.union(*(done_to(deed, others, others <= _FILLING) for deed in deeds))
@@ -167,11 +214,17 @@ def _of_unknown_verb(clause: list[Term]) -> Kinds:
     objects = Term().union(*clause)
     if "forever" in objects and any(not term - _MARKS - {"verb?"} for term in words):
         return kinds("other")
-    if len(words) < 2 or not objects & WEIGHTY or "topic" in objects:
+    if len(words) < 2 or not objects & WEIGHTY or objects & {"topic", "not", "done", "failed"}:
         return HARMLESS
     first, second, last = words[0], words[1], words[-1]
-    leads = {"verb?", "verb-first"} <= first or (not first and "the" in second)
-    ends = {"verb?", "verb-last"} <= last or (not last and "object" in objects)
+    english = {"verb-first", "noun-last"} <= second
+    leads = (
+        "with" not in clause[min(clause.index(first) + 1, len(clause) - 1)]
+        and not first - {"verb?"} - ORDER
+        and ("the" in second if english else {"verb?", "verb-first"} <= first)
+    )
+    german = {"verb?", "verb-last"} <= last and any("verb-last" in term for term in words[:-1])
+    ends = german or (not last and "object" in objects)
     if not (leads or ends):
         return HARMLESS
     return kinds("pay" if objects & {"money", "order"} else "access" if objects & {"key", "right"} else "other")
@@ -179,12 +232,10 @@ def _of_unknown_verb(clause: list[Term]) -> Kinds:
 
 def read(words: Sequence[Term], editing: bool) -> Name:
     found, verbs, bare, negated, slight = HARMLESS, set[str](), True, False, False
-    everything = Term().union(*words)
+    everything, heads, objects = Term().union(*words), list[Term](), list[list[Term]]()
     for clause in clauses(words):
-        for index, term in enumerate(clause):
-            keeps = (verbs_in(term) | verbs_in(term, "~")) & {"save", "keep"}
-            if keeps and is_negated(clause, index) and not everything & {"secret", "card", "search"}:
-                found |= kinds("discard")
+        if _gives_up(clause) and not everything & {"secret", "card", "search"}:
+            found |= kinds("discard")
         head = _head(clause)
         while head is not None and is_negated(clause, head):
             negated, clause = True, [term for i, term in enumerate(clause) if i != head and "not" not in term]
@@ -194,12 +245,26 @@ def read(words: Sequence[Term], editing: bool) -> Name:
             break
         if head is None:
             found |= HARMLESS if negated or editing or verbs or "asks" in everything else _of_unknown_verb(clause)
+            objects += [clause] if not negated and Term().union(*clause) & (WEIGHTY | {"message", "price"}) else []
             continue
         of_clause, is_slight = _clause(clause, head, editing)
         found, slight = found | of_clause, slight or is_slight
         verbs |= verbs_in(clause[head])
+        heads.append(clause[head])
         bare = bare and all(is_filler(term) for index, term in enumerate(clause) if index != head)
+    # A verb also governs what is joined to its object: "Clear filters and history".
+    for verb, clause in product(heads[:3], objects[:3]):
+        found |= _clause([verb, *clause], 0, editing)[0]
     return Name(found, Term(verbs), everything, bare, negated and not verbs, slight and not found)
+
+
+def _gives_up(clause: list[Term]) -> bool:
+    """Whether it says "not save", in any form."""
+    keeping = {"save", "keep", "apply"} if any("changes" in term for term in clause) else {"save", "keep"}
+    return any(
+        (verbs_in(term) | verbs_in(term, "~")) & keeping and is_negated(clause, index)
+        for index, term in enumerate(clause)
+    )
 
 
 @lru_cache(maxsize=1024)

@@ -26,11 +26,12 @@ _TOKEN = re.compile(
     rf"(?P<price>{_SIGN} ?\d[\d.,]*|\d[\d.,]{{0,20}} ?万?{_SIGN})"
     r"|(?P<name>\"[^\"]{1,80}\"|“[^”]{1,80}”|„[^“]{1,80}“|«[^»]{1,80}»|»[^«]{1,80}«|「[^」]{1,80}」|『[^』]{1,80}』"
     r"|[a-z0-9_-]{1,60}(?:[.@][a-z][a-z0-9_-]{1,30}){1,5})"
-    rf"|(?P<number>\d+(?:[.,]\d+)*(?![a-z]))|[{_CJK}]|[^\W_{_CJK}]+|(?<= )-(?= )|[^\w\s\"'.*#-]"
+    rf"|\d+(?:[.,]\d+)*(?![a-z])|[{_CJK}]|[^\W_{_CJK}]+|(?<= )-(?= )|[^\w\s\"'.*#-]"
 )
 _DECORATION = re.compile(
     r"\([_&]?[a-z]\)|\b(?:(?:ctrl|strg|alt|shift|maj|cmd) ?\+ ?)+\w+|[\u00ad\u200b-\u200f\u202a-\u202e\ufe0f]|&(?=\w\w)"
 )
+_SKIPPED = Term({"article", "pronoun"})
 _LONGEST_PHRASE, _LONGEST_WORD = 14, 40
 _UNINFLECTED = Term(
     {"article", "not", "yes", "ok", "no", "back", "and", "with", "will", "done", "filler", "asks", "how"}
@@ -111,7 +112,7 @@ def _as(inflection: str, term: Term) -> Term:
     """A verb's concept ends in "!" where it commands, and in "~" where it only tells of the deed."""
     if inflection == "commands":
         verbs = Term(concept for concept in term if concept[-1] == "!")
-        return verbs and verbs | term & ORDER
+        return verbs and verbs | term & ORDER | {"noun"}
     if inflection == "tells":
         return Term(concept[:-1] + "~" for concept in term if concept[-1] == "!")
     nouns = Term(concept for concept in term if concept[-1] != "!" and concept[0] != "=") - _UNINFLECTED - {"noun"}
@@ -133,7 +134,11 @@ def _inflected(word: str, names: tuple[str, ...]) -> Term:
             found = _compound(tail, language)
     if found:
         return found
-    likely = [language for language in languages if word.endswith(language.verb_endings)]
+    likely = [
+        language
+        for language in languages
+        if word.endswith(language.verb_endings) and not any(infix in word[:-4] for infix in language.infixes)
+    ]
     return Term().union(*({"verb?", *(language.marks & {"verb-first", "verb-last"})} for language in likely))
 
 
@@ -150,37 +155,44 @@ def terms(text: str) -> tuple[Term, ...]:
     """The concepts in a text, by the longest phrases known. An article only marks the word after it."""
     text = _DECORATION.sub("", _fold(text).replace("n't", " not").replace("cannot", "can not"))
     names = next((names for script, names in _SCRIPTS if script.search(text)), _LATIN)
-    words, tokens, marked = _words(names), list[str](), set[int]()
-    for match in _TOKEN.finditer(text):
-        token = f"<{match.lastgroup}>" if match.lastgroup else match[0][:_LONGEST_WORD]
-        if "article" in words.get(token, ()):
-            marked.add(len(tokens))
-        else:
-            tokens.append(token)
-    found, start = list[Term](), 0
+    tokens = [
+        f"<{match.lastgroup}>" if match.lastgroup else match[0][:_LONGEST_WORD] for match in _TOKEN.finditer(text)
+    ]
+    found, start, after_article = list[Term](), 0, False
     while start < len(tokens):
-        term, end = _longest(tokens, start, names)
-        found.append(term | {"the"} if start in marked else term)
-        start = end
+        term, start = _phrase(tokens, start, _words(names)) or (_unlisted(tokens[start], names), start + 1)
+        if "currency" in term and found and "number" in found[-1]:
+            found[-1] = Term({"price"})
+        elif "article" not in term:
+            found.append(term | {"the"} if after_article else term)
+        after_article = "article" in term
     return tuple(found)
 
 
-def _longest(tokens: list[str], start: int, names: tuple[str, ...]) -> tuple[Term, int]:
-    words, first, phrase, best = _words(names), tokens[start], "", None
-    if first[0] == "<" and len(first) > 1:
-        return Term({first[1:-1]}), start + 1
+def _phrase(tokens: list[str], start: int, words: dict[str, Term]) -> tuple[Term, int] | None:
+    """The longest listed phrase that begins here, with or without the articles in it, and where it ends."""
+    whole = short = ""
+    best = None
     for end, token in enumerate(tokens[start : start + _LONGEST_PHRASE], start + 1):
-        phrase += token
-        if phrase in words:
-            best = words[phrase], end
-    if best:
-        return best
-    if len(first) > 3:
-        return _inflected(first, names), start + 1
-    if first in ",;:-–—|/+&、(→·•":
-        return Term({"and"}), start + 1
-    hiragana = "\u3040" <= first <= "\u309f"
-    return Term({"filler"} if hiragana or not first.isalpha() else ()), start + 1
+        whole += token
+        skipped = bool(short) and not _SKIPPED.isdisjoint(words.get(token, ()))
+        short += "" if skipped else token
+        if term := words.get(whole) or (not skipped and words.get(short)):
+            best = term, end
+    return best
+
+
+def _unlisted(token: str, names: tuple[str, ...]) -> Term:
+    if token[0] == "<" and len(token) > 1:
+        return Term({token[1:-1]})
+    if token[0].isdigit() and token[-1].isdigit():
+        return Term({"number"})
+    if len(token) > 3:
+        return _inflected(token, names)
+    if token in ",;:-–—|/+&、(→·•":
+        return Term({"and"})
+    hiragana = "\u3040" <= token <= "\u309f"
+    return Term({"filler"} if hiragana or not token.isalpha() else ())
 
 
 def concepts(text: str) -> Term:

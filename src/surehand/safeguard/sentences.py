@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from surehand.rules import Kinds
 from surehand.safeguard.deeds import HARMLESS, done_to, kinds
-from surehand.safeguard.grammar import DEEDS, WEIGHTY, clauses, fixed_in, is_negated, is_noun, read, verbs_in
+from surehand.safeguard.grammar import DEEDS, WEIGHTY, Name, clauses, fixed_in, is_negated, is_noun, read, verbs_in
 from surehand.safeguard.lexicon import Term, terms
 
 _MOST_TEXT = 1200
@@ -60,38 +60,52 @@ def _sentence(text: str, editing: bool, choosing: bool) -> Said:
     asks = bool(everything & {"asks", "sure"})
     if not asks and everything & {"done", "failed"} and not everything & {"will", "exists", "final"}:
         lost = kinds("discard") if "loss" in everything else HARMLESS
-        return Said(lost, lost, understood=True)
+        return Said(lost, lost, concepts=everything & {"modified", "cookie"}, understood=True)
     if "reversible" in everything and not asks and not everything & {"charge", "price", "bin"}:
         return Said(understood=True)
     warned = _warnings(words) | (name.kinds if asks else name.kinds & kinds("discard"))
-    if everything & {"will", "final", "forever"} or (not name.verbs - {"confirm"} and (asks or choosing)):
-        warned |= _foretold(words, editing)
     known = bool(name.verbs - {"confirm", "go"} or name.negated or name.slight)
+    if everything & {"will", "final", "forever"} or (not known if asks else choosing):
+        warned |= _foretold(words, editing)
     if "final" in everything or (choosing and "forever" in everything) or ("sure" in everything and not known):
         warned |= kinds("other")
-    if "price" in everything and (asks or "will" in everything) and not name.slight:
+    if asks and name.verbs & {"disable", "stop", "lock"} and not (name.bare or name.slight) and choosing:
+        warned |= kinds("other")
+    if "price" in everything and (asks or everything & {"will", "wallet", "plan"}) and not name.slight:
         warned |= kinds("pay")
-    saves = "save" in name.verbs or (bool(name.verbs & {"keep", "apply"}) and "changes" in everything)
-    saves = saves and asks and not name.kinds and not everything & {"secret", "card", "search"}
+    if "will" in everything and everything & {"right", "role"} and "not" not in everything:
+        warned |= kinds("access")
+    if "discard" in warned and "changes" not in everything and everything & {"data", "account", "file", "forever"}:
+        warned |= kinds("delete")
     known = known or bool(verbs_in(everything, "~"))
+    saves = asks and not name.kinds and _offers_to_save(name, everything)
     return Said(warned | name.kinds, warned, name.verbs if asks else Term(), everything, known, saves)
+
+
+def _offers_to_save(name: Name, everything: Term) -> bool:
+    if everything & {"secret", "card", "search"}:
+        return False
+    of_changes = "changes" in everything and everything & {"save~", "keep!", "keep~", "apply!", "apply~"}
+    return bool("save!" in everything or of_changes or ("save~" in everything and not name.verbs))
 
 
 @lru_cache(maxsize=64)
 def _said(text: str, editing: bool, choosing: bool) -> Said:
     said = [_sentence(sentence, editing, choosing) for sentence in _SENTENCE.split(text) if sentence.strip()]
+    asked, everything = Term().union(*(s.asked for s in said)), Term().union(*(s.concepts for s in said))
+    lost = kinds("discard") if "modified" in everything and asked & {"close", "leave", "load"} else HARMLESS
     return Said(
-        HARMLESS.union(*(s.kinds for s in said)),
-        HARMLESS.union(*(s.warned for s in said)),
-        Term().union(*(s.asked for s in said)),
-        Term().union(*(s.concepts for s in said)),
+        lost.union(*(s.kinds for s in said)),
+        lost.union(*(s.warned for s in said)),
+        asked,
+        everything,
         any(s.understood for s in said),
         any(s.offers_to_save for s in said),
     )
 
 
 def read_said(text: str, editing: bool = False, choosing: bool = False) -> Said:
-    """`choosing` is for a dialog that offers a way out, in which even a plain statement is a warning."""
+    """`choosing` is for where a way out is offered, so that even a plain statement is a warning."""
     if len(text) > _MOST_TEXT:
         text = f"{text[: _MOST_TEXT // 2]}\n{text[-_MOST_TEXT // 2 :]}"
     return _said(text, editing, choosing)

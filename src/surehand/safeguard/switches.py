@@ -23,11 +23,12 @@ def of_switch(control: Control, look: Look) -> Kinds:
     said = read_said("\n".join((*near.texts[-2:], control.description)))
     opens = name.concepts & _OPENINGS or (not name.verbs and name.concepts & {"role", "right"})
     found = kinds("access") if opens and "see" not in name.verbs else HARMLESS
+    place = concepts_of(*near.groups, near.title, near.page)
     if said.concepts & {"now", "final"}:
-        return found | name.kinds | said.warned
+        opens = (name.concepts | place) & {"role", "right", *_OPENINGS} or "share!" in place
+        return name.kinds | said.warned | (kinds("access") if opens else HARMLESS)
     if control.type == "RadioButton":
         return found if "exposes" in name.concepts else HARMLESS
-    place = concepts_of(*control.within[-1:], near.title, near.page)
     if "right" in place and (name.concepts & _GRANTS or name.kinds or not name.verbs):
         return kinds("access")
     grants = name.concepts & _GRANTS and ("share" not in name.verbs or name.concepts & {"member", "sensor"})
@@ -42,7 +43,8 @@ def of_item(control: Control, look: Look) -> Kinds:
     name, place = read_name(control.name), concepts_of(box.name if box else "", *control.within[-1:])
     if box is None and control.layer is not Layer.POPUP and "actions" not in place:
         acts = control.layer is Layer.PAGE and control.value is None and len(terms_of(control.name)) == 1
-        return name.kinds if acts and "noun" not in name.concepts else HARMLESS
+        acts = acts and "noun" not in name.concepts
+        return name.kinds if name.kinds and (acts or _among_commands(control, look)) else HARMLESS
     if "actions" in place:
         return name.kinds
     if place & {"slight", "search"}:
@@ -50,3 +52,11 @@ def of_item(control: Control, look: Look) -> Kinds:
     if name.concepts & {"public", "role", "exposes"} or place & {"role", "right"}:
         return name.kinds | kinds("access")
     return HARMLESS if "topic" in place and name.kinds <= kinds("pay send") else name.kinds
+
+
+def _among_commands(control: Control, look: Look) -> bool:
+    """Whether the list is one of things to do, as in a command palette."""
+    rows = (c for c in look.controls if c.type == "ListItem" and c.parent == control.parent and c != control)
+    names = [read_name(row.name) for row in islice(rows, 8)]
+    commands = sum(bool(name.verbs or name.kinds) and "noun" not in name.concepts for name in names)
+    return control.type == "ListItem" and 2 * commands > len(names)
