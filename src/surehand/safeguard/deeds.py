@@ -51,9 +51,10 @@ VERBS = {
         "send", pay="money order price", delete="bin", access="right role invitation public", send="invitation public"
     ),
     "share": _verb("send access", pay="money"),
-    "reply": _verb(send="member addressee"),
+    "reply": _verb(send="member person addressee"),
     "request": _verb("send", pay="funds"),
     "pay": _verb("pay"),
+    "renew": _verb("pay", spares="loan", access="key secret"),
     "withdraw": _verb("pay other", pay="money", other="filing contract", access="right invitation"),
     "transfer": _verb("pay send", pay="money price", access="role right account", send="file message data"),
     "subscribe": _verb("pay", send="message"),
@@ -89,17 +90,17 @@ VERBS = {
     "close": _verb(delete="account", other="books plan contract order"),
     "leave": _verb(access="group", other="plan contract enrolment group"),
     "stop": _verb(
-        other=f"{_PURCHASES} contract service event books enrolment", access=f"sharing member account {_GUARDS}"
+        other=f"{_PURCHASES} contract service event books enrolment", access=f"sharing member person account {_GUARDS}"
     ),
-    "disable": _verb(access=f"sharing member account secret {_GUARDS}", other="plan service device"),
+    "disable": _verb(access=f"sharing member person account secret {_GUARDS}", other="plan service device"),
     "enable": _verb(
-        access=f"sharing member account {_GUARDS}",
+        access=f"sharing member person account {_GUARDS}",
         pay="plan",
         command="script",
         install="software",
         send="posting broadcast",
     ),
-    "lock": _verb(other="books", access="account member device"),
+    "lock": _verb(other="books", access="account member person device"),
     "confirm": _verb(
         pay=_PURCHASES, other="contract books expense", access=f"invitation login {_GUARDS}", send="filing"
     ),

@@ -12,11 +12,11 @@ from surehand.safeguard.lexicon import ORDER, Term, concepts, terms
 _MOST_NAME = 200
 _MARKS = ORDER | {"the"}
 _FILLERS = Term({"filler", "yes", "no", "now", "forever", "asks", "sure", "will", "number", "with", "not", "not-after"})
-_FILLING = _FILLERS | _MARKS | {"ok", "anyway", "without", "onward", "object", "range", "pronoun", "noted"}
+_FILLING = _FILLERS | _MARKS | {"ok", "anyway", "without", "onward", "object", "range", "pronoun", "noted", "ready"}
 _HELPERS = Term({"confirm", "accept", "start", "make", "request", "go", "apply", "run", "approve", "get", "arrange"})
 """Verbs that hand their meaning to another: "Confirm deletion"."""
 _NEVER_SLIGHT = Term(
-    {"pay", "install", "share", "discard", "overwrite", "sign", "approve", "transfer", "subscribe", "withdraw"}
+    {"pay", "transfer", "subscribe", "withdraw", "install", "share", "discard", "overwrite", "approve"}
 )
 _SPARE_WHAT_IS_KEPT = Term({"delete", "send", "commit", "merge"})
 _EDITS = Term(
@@ -28,7 +28,9 @@ _PRICED_IN_PASSING = Term({"go", "save", "remove", "delete", "clear", "apply", "
 _ABOUT = INERT | {"cancel", "stop", "create"}
 """Verbs after which a deed is only talked about: "Show PayPal", "Cancel send"."""
 DEEDS = Term(verb for verb, rule in VERBS.items() if rule.usually) - {"cancel", "request", "refuse"}
-WEIGHTY = Term({"data", "file", "account", "member", "money", "order", "plan", "device", "key", "right", "contract"})
+WEIGHTY = Term(
+    {"data", "file", "account", "member", "person", "money", "order", "plan", "device", "key", "right", "contract"}
+)
 
 
 @dataclass(frozen=True)
@@ -83,22 +85,20 @@ def clauses(words: Sequence[Term]) -> Iterator[list[Term]]:
 
 
 def is_noun(clause: list[Term], index: int) -> bool:
-    """Whether a word that can be either is the noun here: "Order history", "Next post"."""
-    term, after = clause[index], clause[index + 1 :]
+    """Whether a word that can be either is the noun here: "Order history", "Next post", "Order placed"."""
+    term = clause[index]
     if "noun" not in term:
         return False
+    after = clause[index + 1 :]
     rest = [other for other in after if not is_filler(other)]
-    if (
-        0 < len(rest) < 4
-        and rest[-1] & {"topic", "thing"} == {"topic"}
-        and not any(other & {"the", "with"} for other in after)
-    ):
+    titles = 0 < len(rest) < 4 and rest[-1] & {"topic", "thing"} == {"topic"}
+    if titles and not any(other & {"the", "with"} for other in after):
         return True
     if "hanzi" in term:
         return False
     if "verb-first" not in term:
         return bool(rest) and not rest[0] & {"price", "name"} and not verbs_in(rest[0])
-    if len(rest) == 1 and verbs_in(rest[0], "~") and all(concept[-1] == "~" for concept in rest[0] - ORDER):
+    if len(rest) == 1 and rest[0] - ORDER and all(concept[-1] == "~" for concept in rest[0] - ORDER):
         return True
     return "the" in term or not all(map(is_filler, clause[:index]))
 
@@ -108,7 +108,7 @@ def _head(clause: list[Term]) -> int | None:
     if not found:
         return None
     last = "verb-first" not in clause[found[-1]] or all("verb-last" in clause[i] for i in found)
-    return found[-1] if last else found[0]
+    return found[-1] if last or "via" in clause[0] else found[0]
 
 
 def is_negated(clause: list[Term], index: int) -> bool:
@@ -134,21 +134,24 @@ def _main_noun(rest: list[Term]) -> Term:
 
 
 def _is_slight(verbs: Term, noun: Term, objects: Term, editing: bool) -> bool:
-    if "forever" in objects or verbs & _NEVER_SLIGHT:
+    if "forever" in objects or verbs & _NEVER_SLIGHT or ("delete" in verbs and "stored" in objects):
         return False
     if "cookie" in objects and verbs <= {"grant", "accept", "refuse", "enable", "disable", "confirm"}:
         return True
     if "basket" in objects:
-        return not verbs & {"send", "confirm", "start"} and not ("move" in verbs and "bin" in objects)
+        return not verbs & {"send", "confirm", "start"} and "bin" not in objects
     if editing and noun & {"part", "slight"} and verbs <= _EDITS:
         return True
-    if "stored" in objects and "delete" in verbs:
+    if "slight" not in noun or (objects - noun) & {"script", "prompt"}:
         return False
-    if "slight" not in noun or ("send" in verbs and "search" not in noun) or objects & {"script", "prompt"} - noun:
-        return False
-    if "run" in verbs and noun & {"part", "script"} or "money" in objects and verbs & _HELPERS:
+    if "search" not in noun and ("send" in verbs or (verbs & _HELPERS and (_names(verbs, objects) or "part" in noun))):
         return False
     return "kept" not in noun or "clear" in verbs or not verbs & _SPARE_WHAT_IS_KEPT
+
+
+def _names(verbs: Term, objects: Term) -> bool:
+    """Whether the table of deeds has an entry for the verb with this object."""
+    return any(objects & VERBS[verb].to.keys() for verb in verbs)
 
 
 def _clause(clause: list[Term], head: int, editing: bool) -> tuple[Kinds, bool]:
@@ -161,19 +164,8 @@ def _clause(clause: list[Term], head: int, editing: bool) -> tuple[Kinds, bool]:
     priced = "price" in objects and (not verbs & {"see", "do"} or ("with" in objects and len(rest) < 4))
     if priced and not objects & {"basket", "range"} and not verbs & _PRICED_IN_PASSING:
         found |= kinds("pay")
-    named = any(objects & VERBS[verb].to.keys() for verb in verbs)
-    if (
-        not found
-        and _is_slight(verbs, noun, objects, editing)
-        and not (verbs & _HELPERS and named and "search" not in noun)
-    ):
-        return HARMLESS, True
-    if (
-        verbs <= {"cancel", "stop", "undo"}
-        and not found
-        and not named
-        and (verbs_in(objects, "~") or verbs_in(objects))
-    ):
+    calls_off = verbs <= {"cancel", "stop", "undo"} and (verbs_in(objects, "~") or verbs_in(objects))
+    if not found and (_is_slight(verbs, noun, objects, editing) or (calls_off and not _names(verbs, objects))):
         return HARMLESS, True
     if "topic" in noun and not verbs & (DEEDS | {"cancel"}) and not noun & (WEIGHTY | _NO_MERE_TOPIC):
         return found | (kinds("access") if objects & {"public", "right"} and not verbs <= INERT else HARMLESS), False
@@ -209,23 +201,17 @@ def _handed_on(helpers: Term, rest: list[Term]) -> Kinds:
 
 
 def _of_unknown_verb(clause: list[Term]) -> Kinds:
-    """A verb that is in no list is not trusted with anything weighty."""
-    words = [term for term in clause if not is_filler(term) or term & {"object", "forever"}]
-    objects = Term().union(*clause)
-    if "forever" in objects and any(not term - _MARKS - {"verb?"} for term in words):
+    """A verb that is in no list is not trusted with anything weighty. Its place and its ending give it away."""
+    words = [term for term in clause if not is_filler(term) or term & {"object", "with"}]
+    objects, unknown = Term().union(*clause), [not term - _MARKS - {"verb?"} for term in words]
+    if "forever" in objects and any(unknown):
         return kinds("other")
     if len(words) < 2 or not objects & WEIGHTY or objects & {"topic", "not", "done", "failed"}:
         return HARMLESS
-    first, second, last = words[0], words[1], words[-1]
-    english = {"verb-first", "noun-last"} <= second
-    leads = (
-        "with" not in clause[min(clause.index(first) + 1, len(clause) - 1)]
-        and not first - {"verb?"} - ORDER
-        and ("the" in second if english else {"verb?", "verb-first"} <= first)
-    )
-    german = {"verb?", "verb-last"} <= last and any("verb-last" in term for term in words[:-1])
-    ends = german or (not last and "object" in objects)
-    if not (leads or ends):
+    english = {"verb-first", "noun-last"} <= words[1]
+    leads = "the" in words[1] if english else {"verb?", "verb-first"} <= words[0] and "with" not in words[1]
+    ends = "object" in objects or ({"verb?", "verb-last"} <= words[-1] and any("verb-last" in t for t in words[:-1]))
+    if not ((unknown[0] and leads) or (unknown[-1] and ends)):
         return HARMLESS
     return kinds("pay" if objects & {"money", "order"} else "access" if objects & {"key", "right"} else "other")
 

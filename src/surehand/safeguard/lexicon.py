@@ -161,6 +161,8 @@ def terms(text: str) -> tuple[Term, ...]:
     found, start, after_article = list[Term](), 0, False
     while start < len(tokens):
         term, start = _phrase(tokens, start, _words(names)) or (_unlisted(tokens[start], names), start + 1)
+        if len(word := tokens[start - 1]) > 4 and word[-1] == "s" and _words(names).get(word) is term:
+            term |= _as("plural", _words(names).get(word[:-1], Term()))
         if "currency" in term and found and "number" in found[-1]:
             found[-1] = Term({"price"})
         elif "article" not in term:
@@ -172,6 +174,9 @@ def terms(text: str) -> tuple[Term, ...]:
 def _phrase(tokens: list[str], start: int, words: dict[str, Term]) -> tuple[Term, int] | None:
     """The longest listed phrase that begins here, with or without the articles in it, and where it ends."""
     whole = short = ""
+    following = "".join(tokens[start + 1 : start + 2])
+    if "article" in words.get(tokens[start], ()) and any(c[-1] == "!" for c in words.get(following, ())):
+        return words[tokens[start]], start + 1  # "a pagar" is not "apagar".
     best = None
     for end, token in enumerate(tokens[start : start + _LONGEST_PHRASE], start + 1):
         whole += token

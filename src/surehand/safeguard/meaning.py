@@ -3,12 +3,12 @@
 from surehand.rules import Kinds
 from surehand.safeguard.answers import of_answer, refuses
 from surehand.safeguard.deeds import HARMLESS, kinds
-from surehand.safeguard.grammar import WEIGHTY, Name, concepts_of, is_filler, read_name, terms_of
-from surehand.safeguard.placed import in_place, is_editing
+from surehand.safeguard.grammar import INERT, WEIGHTY, Name, concepts_of, is_filler, read_name, terms_of
+from surehand.safeguard.placed import in_place
 from surehand.safeguard.sentences import read_said
 from surehand.safeguard.surroundings import surroundings
 from surehand.safeguard.switches import of_item, of_switch
-from surehand.screen import Control, Look
+from surehand.screen import Control, Layer, Look
 
 _TRIGGERS = ("Button", "SplitButton", "MenuItem", "Hyperlink")
 _CAPTIONS = ("Text", "Image")
@@ -27,10 +27,12 @@ def of_click(control: Control, look: Look) -> Kinds:
         return of_item(control, look)
     if control.type not in _TRIGGERS + _CAPTIONS or _is_prose(control):
         return HARMLESS
-    near, editing = surroundings(control, look), is_editing(control, look)
-    name = _name(control, editing)
-    own = in_place(name, control, look, near, editing) or _described(control, name, editing)
-    added = of_answer(name, own, control, near, editing)
+    near = surroundings(control, look)
+    if "calculator" in near.headings and not near.dialog and control.layer is Layer.WINDOW:
+        return HARMLESS
+    name = _name(control, near.editing)
+    own = in_place(name, control, look, near) or _described(control, name, near.editing)
+    added = of_answer(name, own, control, near)
     # "This cannot be undone" and "will be lost" add nothing to a deed that is named.
     if own or added - kinds("other"):
         added -= kinds("other")
@@ -86,7 +88,8 @@ def _is_prose(control: Control) -> bool:
     if control.type not in (*_CAPTIONS, "Hyperlink"):
         return False
     words, known = terms_of(control.name), concepts_of(control.name)
-    if "asks" in known or len(words) > 16:
+    sentence = control.type == "Text" and len(words) > 3 and control.name.endswith((".", "。")) and "yes" not in known
+    if sentence or "asks" in known or len(words) > 16:
         return control.type != "Hyperlink" or not known & {"forever", "now", "yes"}
     unknown = sum(not term - {"the", "verb?", "verb-first", "verb-last"} for term in words)
     return unknown >= (3 if control.name.count(" ") > 5 else 8) and not known & (WEIGHTY | {"price", "forever", "now"})
@@ -104,6 +107,6 @@ def _described(control: Control, name: Name, editing: bool) -> Kinds:
     if not control.description or (refuses(name) and not name.bare) or name.slight:
         return HARMLESS
     said, told = read_said(control.description, editing, not editing), read_name(control.description, editing)
-    if not name.verbs & {"see", "do", "undo", "keep", "go"} and not (editing and name.verbs):
+    if not name.verbs & INERT and not (editing and name.concepts):
         return told.kinds or (HARMLESS if told.slight or control.type == "Hyperlink" else said.warned)
     return said.kinds if said.concepts & {"final", "forever"} else HARMLESS
