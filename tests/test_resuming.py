@@ -74,11 +74,12 @@ def test_a_full_disk_ends_the_run_with_a_log_that_can_be_read(page, tmp_path):
     with start(["Click Refresh"] * 30, "--task", "full") as process:
         eventually(lambda: page.told)
         # To a writer, a limit on a file's size is a disk that has filled up, and it takes no privilege.
-        resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (5000, 5000))
+        resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (20_000, 20_000))
         result = json.loads(process.communicate()[0])
     assert (process.returncode, "could not be written" in result["error"]) == (1, True)
     assert len(page.told) == result["stopped_at"]["number"] - 1
-    assert is_readable(tmp_path / "logs/full")
+    outcomes = [line["outcome"] for line in is_readable(tmp_path / "logs/full") if line.get("event") == "step"]
+    assert outcomes == ["done"] * len(page.told) + ["stopped"]
 
 
 def test_nothing_irreversible_is_done_without_its_note(page, tmp_path):

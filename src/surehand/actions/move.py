@@ -198,19 +198,28 @@ Action = Callable[[Run, Step], Iterator[Move]]
 
 
 def changed(before: Look, after: Look, focus: bool = False) -> bool:
-    """Whether anything differs that a person would notice, apart from hovering."""
+    """Whether anything differs in the application, apart from hovering and from where its window lies."""
     if not after.window:
         return False  # A window that is gone may as well have crashed.
     in_page = any(control.layer is Layer.PAGE for control in before.controls)
+    process = after.window.process
     passing = {"truncated", "default"} | (set() if focus else {"focused"})
 
     def seen(look: Look) -> tuple[object, ...]:
+        x, y, *_ = look.window.box if look.window else (0, 0)
         # A browser's own bars change by themselves. What is out of view counts if both looks hold all of it.
         controls = [
-            (c.type, c.name, c.value, c.box, frozenset(c.states) - passing)
+            (
+                c.type,
+                c.name,
+                c.value,
+                c.box.empty or (c.box.x - x, c.box.y - y, *c.box[2:]),
+                frozenset(c.states) - passing,
+            )
             for c in (look.visible if before.more or after.more else look.controls)
             if c.layer or not in_page or (focus and "focused" in c.states)
         ]
-        return {window.id for window in look.windows}, look.window and look.window.title, Counter(controls)
+        own = {window.id for window in look.windows if window.process == process}
+        return own, look.window and look.window.title, Counter(controls)
 
     return seen(before) != seen(after)

@@ -4,9 +4,12 @@ import queue
 import re
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+from PIL import Image
 
 from surehand.events import Asked, Ended, Event, Judged, Planned, StepEnded, SubtaskEnded, Thought
 from surehand.screen import Box, Control, Picture
@@ -48,14 +51,25 @@ class Trace:
 
     def _work(self) -> None:
         while item := self._queue.get():
-            try:
+            with self._minding_the_disk():
                 if self._hidden < (known := len(self._secrets)):  # A request may have spelt out this password.
                     self._files.rewrite(self._secrets.hide)
                     self._hidden = known
                 if line := self._write(item[1]):
                     self._append("events.jsonl", {"time": item[0]} | line)
-            except OSError as problem:
-                self.failure = f"The log in {self.folder} could not be written: {problem.strerror or problem}."
+
+    @contextmanager
+    def _minding_the_disk(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as problem:
+            self.failure = f"The log in {self.folder} could not be written: {problem.strerror or problem}."
+
+    def _save(self, stem: str, image: Image.Image) -> str:
+        """Gives its name, or none: the line that tells of a step may fit where its pictures do not."""
+        with self._minding_the_disk():
+            return self._files.save(stem, image)
+        return ""
 
     def _append(self, name: str, line: dict[str, Any]) -> None:
         self._files.append(name, {"format": LOG_FORMAT} | self._secrets.hide(line))
@@ -79,14 +93,16 @@ class Trace:
                 if self._in_subtask:
                     self._end_subtask(event.picture)
                 if event.picture:
-                    final = self._files.save(f"action_round_{self._round}_final", image_of(event.picture))
-                    self._files.put("action_step_final.png", (self.folder / final).read_bytes())
+                    final = self._save(f"action_round_{self._round}_final", image_of(event.picture))
+                    with self._minding_the_disk():
+                        if final:
+                            self._files.put("action_step_final.png", (self.folder / final).read_bytes())
                 return {"event": "end"} | event.result.to_json()
         return None
 
     def _end_subtask(self, picture: Picture | None) -> None:
         if picture:
-            self._files.save(f"action_round_{self._round}_sub_round_{self._responses.subtask}_final", image_of(picture))
+            self._save(f"action_round_{self._round}_sub_round_{self._responses.subtask}_final", image_of(picture))
         self._responses.subtask += 1
         self._in_subtask = False
 
@@ -96,16 +112,16 @@ class Trace:
         stem = f"action_step{self._number}"
         clean, marked = image_of(picture), annotated(picture, controls, self._settings)
         names = {
-            "before": self._files.save(stem, clean),
-            "annotated": self._files.save(f"{stem}_annotated", marked),
-            "concat": self._files.save(f"{stem}_concat", side_by_side(clean, marked)),
+            "before": self._save(stem, clean),
+            "annotated": self._save(f"{stem}_annotated", marked),
+            "concat": self._save(f"{stem}_concat", side_by_side(clean, marked)),
         }
         if chosen and not chosen.empty:
-            names["selected"] = self._files.save(f"{stem}_selected_controls", outlined(picture, chosen))
+            names["selected"] = self._save(f"{stem}_selected_controls", outlined(picture, chosen))
         return names
 
     def _paths(self, pictures: dict[str, str]) -> dict[str, str]:
-        return {kind: str(self.folder / name) for kind, name in pictures.items()}
+        return {kind: str(self.folder / name) for kind, name in pictures.items() if name}
 
     def _thought(self, event: Thought) -> dict[str, Any]:
         self._responses.plan_by(event)
@@ -122,7 +138,7 @@ class Trace:
         look, control, self._in_subtask = event.look, event.control, True
         pictures = self._pictures(event.before, look.visible if look else (), control.box if control else None)
         if event.after:
-            pictures["after"] = self._files.save(f"action_step{self._number}_after", image_of(event.after))
+            pictures["after"] = self._save(f"action_step{self._number}_after", image_of(event.after))
         self._append("response.log", self._responses.of_step(self._number, event, self._paths(pictures)))
         self._number += 1
         return {
