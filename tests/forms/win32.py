@@ -16,6 +16,7 @@ user32.SendMessageW.restype = user32.DefWindowProcW.restype = c_ssize_t
 send = user32.SendMessageW
 CHILD, TAB_STOP, BORDER, SCROLLS, DISABLED = 0x50000000, 0x10000, 0x800000, 0x200000, 0x8000000
 ORDERS = 1000
+cursor = []
 
 
 def make(kind, text, style, *box):
@@ -50,6 +51,8 @@ def command(source, code):
         time.sleep(FREEZE_SECONDS)
     elif source == crash:
         ctypes.windll.kernel32.TerminateProcess(c_void_p(-1), c_uint(0xC0000005))
+    elif source == name and code == 0x100:  # EN_SETFOCUS
+        cursor[:] = [name]
     elif source == archive:
         tell("archived")
     elif source == seats and code == 1:  # LBN_SELCHANGE
@@ -68,6 +71,8 @@ def receive(handle, message, first, second):
             tell("opened")
         elif source == tabs and code == -551:  # TCN_SELCHANGE
             tell(f"Tab {send(tabs, 0x130B, 0, 0)}")
+    elif message == 7 and cursor:  # WM_SETFOCUS: the cursor goes back to where it was, as in a dialog.
+        user32.SetFocus(c_void_p(name))
     elif message == 2:  # WM_DESTROY
         user32.PostQuitMessage(0)
     return user32.DefWindowProcW(handle, message, first, second)

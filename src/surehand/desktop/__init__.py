@@ -4,6 +4,7 @@ import platform
 import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 from types import ModuleType
 from typing import Any, cast
 
@@ -31,19 +32,19 @@ class _OnThread:
 
     def __init__(self, make: Callable[[], Desktop], disconnected: tuple[type[Exception], ...]) -> None:
         self._thread, self._disconnected = ThreadPoolExecutor(1, "surehand-desktop"), disconnected
-        self._desktop = self._thread.submit(make).result()
+        self._desktop: Desktop = self._call(make)
+
+    def _call(self, work: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+        future = self._thread.submit(work, *args, **kwargs)
+        while not wait([future], 0.1).done:  # On Windows, a wait without an end does not notice Ctrl+C.
+            pass
+        try:
+            return future.result()
+        except self._disconnected:
+            raise SurehandError("The display has gone away, or no longer answers.") from None
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
-        def call(*args: Any, **kwargs: Any) -> Any:
-            future = self._thread.submit(getattr(self._desktop, name), *args, **kwargs)
-            while not wait([future], 0.1).done:  # On Windows, a wait without an end does not notice Ctrl+C.
-                pass
-            try:
-                return future.result()
-            except self._disconnected:
-                raise SurehandError("The display has gone away.") from None
-
-        return call
+        return partial(self._call, getattr(self._desktop, name))
 
     def close(self) -> None:
         try:

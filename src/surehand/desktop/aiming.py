@@ -5,9 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from surehand.errors import NotReady, SurehandError
-from surehand.screen import Control, Layer, Look, Window, unblocked
+from surehand.screen import Control, Layer, Look, Window, main_window, unblocked
 
 _ACTIVE_PARTS = {"Button", "CheckBox", "RadioButton", "Hyperlink", "ComboBox", "Edit", "TreeItem", "MenuItem"}
+KEYS_AHEAD = 32
+"""The most keys that are sent to a window before it has to show that it takes them in."""
+MOST_THEFTS = 3
+"""How often the focus is taken back from another program during one text."""
 
 
 def window_for_input(windows: tuple[Window, ...], window: int, whole_family: bool) -> Window:
@@ -54,6 +58,20 @@ def drag_path(start: tuple[int, int], end: tuple[int, int]) -> Iterator[tuple[in
         yield round(start[0] + (end[0] - start[0]) * part), round(start[1] + (end[1] - start[1]) * part)
 
 
-def focus_lost(window: Window, sent: int, of: int) -> SurehandError:
-    problem = f'The window "{window.title}" lost the focus after {sent} of {of} keys.'
-    return SurehandError(problem) if sent else NotReady(problem)
+def cut_short(problem: str, sent: int, of: int) -> SurehandError:
+    return SurehandError(f"{problem}, after {sent} of {of} keys.") if sent else NotReady(f"{problem}.")
+
+
+def focus_lost(window: Window, thief: Window | None, sent: int, of: int) -> SurehandError:
+    to = f' to "{thief.title}"' if thief else ""
+    return cut_short(f'The window "{window.title}" lost the focus{to}', sent, of)
+
+
+def may_take_back(windows: tuple[Window, ...], window: Window, thief: Window) -> bool:
+    """Not from the application itself, which wants an answer, nor from a person who has turned to the terminal."""
+    related = main_window(windows, thief).id == main_window(windows, window).id or thief.process == window.process
+    return not related and not thief.ours
+
+
+def moved(control: Control) -> NotReady:
+    return NotReady(f"The window of the {control} has moved or been covered.")

@@ -4,6 +4,7 @@ import subprocess
 from collections.abc import Sequence
 from contextlib import closing, suppress
 
+from mss import ScreenShotError
 from Xlib.error import ConnectionClosedError
 
 from surehand.desktop.linux import profiles
@@ -16,7 +17,7 @@ from surehand.settings import Settings
 
 __all__ = ["DISCONNECTED", "connect", "examine", "run_privately"]
 
-DISCONNECTED = (ConnectionClosedError, BrokenPipeError, ConnectionResetError)
+DISCONNECTED = (ConnectionClosedError, BrokenPipeError, ConnectionResetError, ScreenShotError)
 """What the libraries raise when the display has gone."""
 
 

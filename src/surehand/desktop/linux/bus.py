@@ -62,6 +62,10 @@ class Bus:
         self._changed_at: dict[str, float] = {}
         self.rewritten: set[Ref] = set()
         """The elements whose data has changed, until somebody takes them out."""
+        self.focused: Ref | None = None
+        """The element that last said that it had got the focus."""
+        self.withdrawn: set[int] = set()
+        """The X windows that their programs have taken down in order, which a crash does not do."""
         self._waiting: dict[int, int] = {}
         self._replies: list[Any] = []
         self._drained: asyncio.Event | None = None
@@ -96,10 +100,22 @@ class Bus:
             raise OSError("the session bus does not offer it")
         bus = await MessageBus(address).connect()
         bus.add_message_handler(self._receive)
+        self._end = asyncio.create_task(self._await_end(bus))
         self._watcher.screen().root.change_attributes(event_mask=X.SubstructureNotifyMask | X.PropertyChangeMask)
         self._watcher.flush()
         self._loop.add_reader(self._watcher.fileno(), self._receive_x, self._watcher.fileno())
         return bus
+
+    async def _await_end(self, bus: MessageBus) -> None:
+        with contextlib.suppress(OSError, EOFError):
+            await bus.wait_for_disconnect()  # type: ignore[no-untyped-call]
+        self._note("")
+        if self._drained:
+            self._drained.set()
+
+    def _check_connected(self) -> None:
+        if not self._bus.connected:
+            raise SurehandError("The accessibility bus has gone away, so no window can be read.")
 
     def ask_session(self, call: Call) -> Any:
         """One call on the session bus; None if it fails."""
@@ -124,15 +140,33 @@ class Bus:
     def _receive_x(self, descriptor: int) -> None:
         try:
             while self._watcher.pending_events():
-                if self._watcher.next_event().type != X.ClientMessage:
+                event = self._watcher.next_event()
+                if event.type == X.UnmapNotify and event.send_event:
+                    self.withdrawn.add(event.window.id)
+                elif event.type in (X.CreateNotify, X.MapNotify) or (
+                    event.type == X.ReparentNotify and event.parent != event.event
+                ):
+                    self.withdrawn.discard(event.window.id)
+                if event.type != X.ClientMessage:
                     self._note("")
         except error.ConnectionClosedError:
             self._loop.remove_reader(descriptor)
+
+    def take_in_x_events(self) -> None:
+        """Return once `withdrawn` is up to date."""
+
+        async def take_in() -> None:
+            self._watcher.sync()
+            self._receive_x(self._watcher.fileno())
+
+        self._run(take_in())
 
     def _receive(self, message: Message) -> bool:
         if message.message_type is MessageType.SIGNAL:
             if message.member == "VisibleDataChanged":
                 self.rewritten.add((message.sender or "", message.path or ""))
+            elif message.member == "StateChanged" and message.body[:2] == ["focused", 1]:
+                self.focused = (message.sender or "", message.path or "")
             self._note(message.sender or "")
             return True
         index = self._waiting.pop(message.reply_serial, None)
@@ -157,8 +191,7 @@ class Bus:
         for start in range(0, len(calls), _IN_FLIGHT):
             self._waiting, self._drained = {}, asyncio.Event()
             for index, (ref, interface, member, signature, body) in enumerate(calls[start : start + _IN_FLIGHT], start):
-                if not self._bus.connected:
-                    raise SurehandError("The accessibility bus has gone away, so no window can be read.")
+                self._check_connected()
                 serial = self._bus.next_serial()
                 self._waiting[serial] = index
                 self._bus.send(
@@ -167,6 +200,7 @@ class Bus:
                     )
                 )
             while left := len(self._waiting):
+                self._check_connected()
                 try:
                     async with asyncio.timeout(seconds):
                         await self._drained.wait()
@@ -204,6 +238,8 @@ class Bus:
                 bus.disconnect()
                 with contextlib.suppress(OSError, EOFError):
                     await bus.wait_for_disconnect()  # type: ignore[no-untyped-call]
+
+            await self._end
 
         self._run(disconnect())
         self._stop()

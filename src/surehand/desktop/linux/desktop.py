@@ -15,7 +15,7 @@ from surehand.desktop.linux.input import Input
 from surehand.desktop.linux.keeper import MARK
 from surehand.desktop.linux.private import PrivateDesktop
 from surehand.desktop.linux.programs import Catalogue, Launch
-from surehand.desktop.linux.reading import Reader
+from surehand.desktop.linux.restorer import Restorer
 from surehand.desktop.linux.x11 import Screen
 from surehand.desktop.protocol import Program
 from surehand.errors import UsageError
@@ -49,13 +49,16 @@ class LinuxDesktop(Input):
                 raise UsageError(WAYLAND)
             elif not os.environ.get("DISPLAY"):
                 raise UsageError("There is no display: DISPLAY is not set. Add --private to use a desktop of its own.")
-            screen = Screen(self._environment)
+            screen = Screen(self._environment, cancelled)
             stack.callback(screen.close)
-            self._claim = Claim(self._environment)
+            self._claim = Claim(self._environment, screen)
             stack.callback(self._claim.close)
             bus = Bus(self._environment)
             stack.callback(bus.close)
-            super().__init__(screen, bus, Reader(bus, screen), cancelled)
+            restorer = Restorer(screen.display, self._environment)
+            stack.callback(restorer.close)
+            super().__init__(screen, bus, self._claim, restorer, cancelled, settings.step_timeout)
+            stack.callback(self._crashes.close)
             self._catalogue = Catalogue(self._environment)
             self._cleanup = stack.pop_all()
 
@@ -64,12 +67,16 @@ class LinuxDesktop(Input):
 
     def release(self) -> None:
         self._claim.release()
+        self._closing = None
 
     def windows(self) -> tuple[Window, ...]:
         return self._screen.windows()
 
     def look(self, window: int | None, beyond: int = 0) -> Look:
         look = self._reader.look(window, beyond)
+        for each in {window, self._closing}:
+            self._crashes.mind(each, look.windows)
+        self._crashes.mind_pages()
         if self._reader.muddled and not self._claim.is_anothers() and self._reload_muddled_folder(look):
             return self._reader.look(window, beyond)
         return look

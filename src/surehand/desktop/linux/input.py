@@ -3,19 +3,22 @@
 import re
 import time
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import Literal
 
-from Xlib import X
-from Xlib.ext import xtest
-
-from surehand.desktop.aiming import NO_CLICK, LastClick, drag_path, focus_lost, points_of, window_for_input
-from surehand.desktop.claiming import out_of_corner
+from surehand.desktop.aiming import NO_CLICK, LastClick, points_of, window_for_input
 from surehand.desktop.linux.bus import Bus, Ref, method
+from surehand.desktop.linux.claim import Claim
+from surehand.desktop.linux.crashes import Crashes
 from surehand.desktop.linux.keyboard import Keyboard
 from surehand.desktop.linux.last_moment import check_unchanged, reaches
+from surehand.desktop.linux.mouse import Mouse, Spot
+from surehand.desktop.linux.reach import Reach
 from surehand.desktop.linux.reading import Reader
+from surehand.desktop.linux.restorer import Restorer
+from surehand.desktop.linux.turns import Turns
 from surehand.desktop.linux.x11 import Screen, surface_at
-from surehand.errors import Cancelled, NotReady
+from surehand.errors import NotReady, SurehandError
 from surehand.keys import Chord
 from surehand.screen import Box, Control, Layer, Look, Window
 
@@ -27,17 +30,26 @@ _DIALS = ("Spinner", "ComboBox", "Slider")
 
 
 class Input:
-    def __init__(self, screen: Screen, bus: Bus, reader: Reader, cancelled: Callable[[], bool]) -> None:
-        self._screen, self._bus, self._reader, self._cancelled = screen, bus, reader, cancelled
-        self._keyboard = Keyboard(screen)
+    def __init__(
+        self, screen: Screen, bus: Bus, claim: Claim, restorer: Restorer, cancelled: Callable[[], bool], patience: float
+    ) -> None:
+        self._screen, self._bus, self._cancelled, self._patience = screen, bus, cancelled, patience
+        self._reader, self._reach = Reader(bus, screen), Reach(screen)
+        self._crashes = Crashes(screen, bus, self._reader)
+        self._keyboard = Keyboard(screen, restorer)
+        self._mouse = Mouse(screen, self._reach, claim, restorer, cancelled)
         self._clicked = NO_CLICK
+        self._closing: int | None = None
+        """The window that was last asked to close, which need not be the one that is looked at."""
         self._reloaded: set[Ref] = set()
 
     def activate(self, window: int) -> None:
         self._focus(window, whole_family=True)
 
     def _focus(self, window: int, whole_family: bool) -> Window:
-        chosen = window_for_input(self._screen.windows(), window, whole_family)
+        windows = self._screen.windows()
+        self._crashes.mind(window, windows)
+        chosen = window_for_input(windows, window, whole_family)
         if not chosen.active:
             self._screen.activate(chosen)
             self._screen.catch_up(chosen.id)
@@ -66,8 +78,10 @@ class Input:
 
     def close_window(self, window: int) -> None:
         self._screen.close_window(self._focus(window, whole_family=False).id)
+        self._crashes.note_input()
+        self._closing = window
 
-    def _aim(self, control: Control) -> tuple[int, int]:
+    def _aim(self, control: Control) -> Spot:
         """A point at which input reaches this control and nothing else, checked at the last moment."""
         if control.layer is not Layer.POPUP:
             window = self._focus(control.window, whole_family=False)
@@ -79,8 +93,11 @@ class Input:
             top = surface_at(surfaces, x, y)
             own = None if control.layer is Layer.POPUP else control.window
             if top and top.window == own and reaches(self._bus, self._reader, control, x, y):
+                spot = self._spot(control, x, y)
+                if self._screen.is_frozen(control.window, 2):  # Once it answers, it also knows where it has moved to.
+                    raise NotReady(f"The window of the {control} is not responding.")
                 check_unchanged(self._bus, self._reader, control)
-                return x, y
+                return spot
         if control.layer is not Layer.POPUP:
             self._screen.activate(window)  # It may have the focus and still lie behind another window.
             self._uncover(control)
@@ -99,7 +116,7 @@ class Input:
             if not window or not self._menu_is_open():
                 return
             popups = sum(surface.window is None for surface in self._screen.surfaces())
-            self._keyboard.send([("Escape",)], window, 0, lambda _: None)
+            self._keyboard.send([("Escape",)], window, 0, lambda _: nullcontext())
             self._screen.catch_up(window)
             deadline = time.monotonic() + 0.5
             while sum(surface.window is None for surface in self._screen.surfaces()) >= popups:
@@ -107,24 +124,14 @@ class Input:
                     return  # A further Escape might reach the dialog behind it.
                 time.sleep(0.01)
 
-    def _pointer(self, *events: tuple[int, int] | int) -> None:
-        """Send moves (points), presses (a button's number) and releases (its negative)."""
-        for event in events:
-            if isinstance(event, tuple):
-                x, y = out_of_corner(*event)
-                xtest.fake_input(self._screen.display, X.MotionNotify, x=x, y=y)
-            else:
-                xtest.fake_input(self._screen.display, X.ButtonPress if event > 0 else X.ButtonRelease, abs(event))
-        self._screen.display.sync()
+    def _spot(self, control: Control, x: int, y: int) -> Spot:
+        seen = next((window.box for window in self._reader.last.windows if window.id == control.window), None)
+        return Spot(control, (x, y), self._reach.top_at(x, y), seen)
 
-    def _hover(self, control: Control) -> tuple[int, int]:
-        x, y = self._aim(control)
+    def _ready(self, control: Control) -> Spot:
+        spot = self._aim(control)
         self._mind_sorting(control)
-        if self._cancelled():
-            raise Cancelled
-        # Menus ignore a pointer that has not moved inside them.
-        self._pointer((x - 1, y), (x, y))
-        return x, y
+        return spot
 
     def click(self, control: Control, button: Literal["left", "right"] = "left", count: int = 1) -> None:
         if (node := self._reader.node(control)).is_browser_option:
@@ -133,37 +140,21 @@ class Input:
             self._bus.one(method(node.ref, "Action.DoAction", "i", 0))
             return
         self._clicked.wait_out(control, _DOUBLE_CLICK_SECONDS)
-        point = self._hover(control)
-        number = 1 if button == "left" else 3
-        for earlier in range(count):
-            time.sleep(0.02 * earlier)  # To Chromium, two clicks with one time stamp are no double click.
-            self._pointer(number, -number)
-        self._clicked = LastClick(point, time.monotonic())
+        spot = self._ready(control)
+        self._mouse.click(spot, 1 if button == "left" else 3, count)
+        self._crashes.note_input(clicked=control)
+        self._clicked = LastClick(spot.point, time.monotonic())
         self._screen.catch_up(control.window)
 
     def drag(self, source: Control, destination: Control) -> None:
         self._clicked.wait_out(source, _DOUBLE_CLICK_SECONDS)
         end = self._aim(destination)
-        start = self._hover(source)
-        self._pointer(1)
-        try:
-            for point in drag_path(start, end):
-                time.sleep(0.02)
-                self._pointer(point)
-                self._screen.catch_up(source.window)
-            time.sleep(0.1)
-        finally:
-            self._pointer(-1)
+        self._mouse.drag(self._ready(source), end)
         self._screen.catch_up(source.window)
 
     def scroll(self, control: Control, right: int, down: int) -> None:
-        self._hover(control)
-        self._wheel(control.window, right, down)
-
-    def _wheel(self, window: int, right: int, down: int) -> None:
-        for notches, button in ((down, 5 if down > 0 else 4), (right, 7 if right > 0 else 6)):
-            self._pointer(*(button, -button) * abs(notches))
-        self._screen.catch_up(window)
+        self._mouse.wheel(self._ready(control), right, down)
+        self._screen.catch_up(control.window)
 
     def _scroll_to(self, control: Control) -> bool:
         node = self._reader.node(control)
@@ -200,14 +191,15 @@ class Input:
         top = surface_at(self._screen.surfaces(), *point)
         if not top or top.window != (None if control.layer is Layer.POPUP else control.window):
             return
-        self._pointer(point)
+        spot = self._spot(control, *point)
         per_notch = 120.0
         for _ in range(_MOST_TURNS):
             if box.empty or box.clip(view).height == box.height:
                 return
             notches = round((box.centre[1] - view.centre[1]) / per_notch) or (1 if box.y > view.y else -1)
             notches = max(-100, min(notches, 100))
-            self._wheel(control.window, 0, notches)
+            self._mouse.wheel(spot, 0, notches)
+            self._screen.catch_up(control.window)
             self._reader.wait(0.2)
             earlier, box = box, self._reader.where(control)
             if box == earlier:
@@ -223,16 +215,15 @@ class Input:
             w.id == window and re.match("libreoffice|soffice", w.application, re.I) for w in self._screen.windows()
         )
         gap = (_SLOW_KEY_GAP if office else _KEY_GAP) + _SLOW_KEY_GAP * slowly
-        self._send(window, [(character,) for character in text], gap)
+        self._send(window, [(character,) for character in text], gap, is_text=True)
 
-    def _send(self, window: int, chords: Sequence[Chord], gap: float) -> None:
+    def _send(self, window: int, chords: Sequence[Chord], gap: float, is_text: bool = False) -> None:
         target = self._focus(window, whole_family=False)
-
-        def go_on(sent: int) -> None:
-            if self._cancelled():
-                raise Cancelled
-            if self._screen.active() != window:
-                raise focus_lost(target, sent, len(chords))
-
-        self._keyboard.send(chords, window, gap, go_on)
+        self._crashes.note_input(pressed=chords)
+        parts = (self._screen, self._reach, self._bus, self._reader, self._cancelled)
+        try:
+            self._keyboard.send(chords, window, gap, Turns(*parts, target, len(chords), is_text, self._patience).take)
+        except SurehandError:
+            self._crashes.mind(window, self._screen.windows())
+            raise
         self._screen.catch_up(window)

@@ -1,13 +1,13 @@
 """Keys and text through XTEST. A character that the layout lacks borrows a spare key for a moment."""
 
-import contextlib
 import time
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from Xlib import XK, X
-from Xlib.ext import xtest
 
+from surehand.desktop.linux.restorer import Restorer, strike
 from surehand.desktop.linux.x11 import Screen
 from surehand.errors import SurehandError
 from surehand.keys import Chord
@@ -26,12 +26,14 @@ def _keysym(key: str) -> int:
 
 
 class Keyboard:
-    def __init__(self, screen: Screen) -> None:
-        self._screen, self._display = screen, screen.display
+    def __init__(self, screen: Screen, restorer: Restorer) -> None:
+        self._screen, self._display, self._restorer = screen, screen.display, restorer
         self._first = self._display.display.info.min_keycode
 
-    def send(self, chords: Sequence[Chord], window: int, gap: float, go_on: Callable[[int], None]) -> None:
-        """Press each chord. `go_on` is told how many have gone before each, and raises to end the input."""
+    def send(
+        self, chords: Sequence[Chord], window: int, gap: float, turn: Callable[[int], AbstractContextManager[None]]
+    ) -> None:
+        """Press each chord inside its `turn`, which is told how many have gone before and raises to end the input."""
         count = self._display.display.info.max_keycode - self._first + 1
         keymap = [list(row) for row in self._display.get_keyboard_mapping(self._first, count)]
         mask = self._screen.root.query_pointer().mask
@@ -44,51 +46,40 @@ class Keyboard:
         # Toolkits take the lowest key code for no key at all.
         spare = [code for code, row in enumerate(keymap, self._first) if not any(row) and code > self._first]
         caps_lock = [keys[XK.XK_Caps_Lock][0]] if mask & X.LockMask and XK.XK_Caps_Lock in keys else []
-        self._strike(caps_lock)
         sent = 0
-        try:
+        with self._unlocked(caps_lock):
             for run, lacking in _runs(chords, keys, len(spare)):
-                with self._borrowed(keymap, dict(zip(lacking, spare, strict=False)), window) as extra:
+                with self._borrowed(dict(zip(lacking, spare, strict=False)), window) as extra:
                     for chord in run:
-                        go_on(sent)
                         found = [extra.get(sym) or keys[sym] for sym in map(_keysym, chord)]
                         shift = [keys[XK.XK_Shift_L][0]] if found[-1][1] and "Shift" not in chord else []
-                        self._strike([*(code for code, _ in found[:-1]), *shift, found[-1][0]])
+                        with turn(sent):
+                            strike(self._display, [*(code for code, _ in found[:-1]), *shift, found[-1][0]])
                         sent += 1
                         time.sleep(gap)
-        finally:
-            self._strike(caps_lock)
 
-    def _strike(self, codes: list[int]) -> None:
-        for code in codes:
-            xtest.fake_input(self._display, X.KeyPress, code)
-        for code in reversed(codes):
-            xtest.fake_input(self._display, X.KeyRelease, code)
-        self._display.sync()
+    @contextmanager
+    def _unlocked(self, caps_lock: list[int]) -> Iterator[None]:
+        with self._restorer.owing(caps_lock=caps_lock) if caps_lock else nullcontext():
+            strike(self._display, caps_lock)
+            yield
 
-    @contextlib.contextmanager
-    def _borrowed(
-        self, keymap: list[list[int]], codes: dict[int, int], window: int
-    ) -> Iterator[dict[int, tuple[int, bool]]]:
-        """One request for all the keys: the window manager rereads the whole map after each."""
+    @contextmanager
+    def _borrowed(self, codes: dict[int, int], window: int) -> Iterator[dict[int, tuple[int, bool]]]:
+        """A request for each key: any key in between would lose some of its levels, even if it were left as it is."""
         if not codes:
             yield {}
             return
-        low, high = min(codes.values()), max(codes.values())
-        original = keymap[low - self._first : high - self._first + 1]
-        changed = list(original)
-        for keysym, code in codes.items():
-            changed[code - low] = [keysym, keysym] + [0] * (len(original[0]) - 2)
-        self._display.change_keyboard_mapping(low, changed)
-        try:
-            self._screen.catch_up(window)
-            yield {keysym: (code, False) for keysym, code in codes.items()}
-        finally:
-            # The application looks a key up when it gets to it, not when it was pressed.
-            self._screen.catch_up(window, 10)
-            time.sleep(0.03)
-            self._display.change_keyboard_mapping(low, original)
-            self._display.sync()
+        with self._restorer.owing(borrowed=list(codes.values())):
+            for keysym, code in codes.items():
+                self._display.change_keyboard_mapping(code, [(keysym, keysym)])
+            try:
+                self._screen.catch_up(window)
+                yield {keysym: (code, False) for keysym, code in codes.items()}
+            finally:
+                # The application looks a key up when it gets to it, not when it was pressed.
+                self._screen.catch_up(window, 10)
+                time.sleep(0.03)
 
 
 def _runs(

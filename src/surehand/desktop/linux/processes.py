@@ -1,10 +1,17 @@
-"""Which processes started which."""
+"""Which processes started which, and how one ended."""
 
+import fcntl
 import os
 import shutil
+import struct
 import subprocess
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
+
+_PIDFD_GET_INFO, _PIDFD_INFO_EXIT = 0xC040FF0B, 8
+_PIDFD_INFO = struct.Struct("=Q52xi")
+"""What is asked for and was given, and the wait status."""
 
 
 def ancestors(pid: int) -> Iterator[int]:
@@ -25,3 +32,35 @@ def our_lineage(environment: Mapping[str, str]) -> set[int]:
         clients = subprocess.run(["tmux", "list-clients", "-F", "#{client_pid}"], capture_output=True, check=False)
         starts += map(int, clients.stdout.split())
     return {pid for start in starts for pid in ancestors(start)}
+
+
+class Process:
+    """Any process, not only a child of this one."""
+
+    def __init__(self, pid: int) -> None:
+        self._pid, self._descriptor = pid, None
+        with suppress(OSError, AttributeError):  # Some kernels and some builds of Python lack it.
+            self._descriptor = os.pidfd_open(pid)
+
+    def _status(self) -> list[bytes]:
+        with suppress(OSError):
+            return Path(f"/proc/{self._pid}/stat").read_bytes().rpartition(b")")[2].split()
+        return []
+
+    def has_ended(self) -> bool:
+        return self._status()[:1] in ([], [b"Z"], [b"X"])
+
+    def exit_code(self) -> int | None:
+        """Negative for a signal. Before Linux 6.15, None once its parent has collected it."""
+        if len(status := self._status()) > 49:
+            return os.waitstatus_to_exitcode(int(status[49]))
+        if self._descriptor is not None:
+            with suppress(OSError):
+                reply = fcntl.ioctl(self._descriptor, _PIDFD_GET_INFO, _PIDFD_INFO.pack(_PIDFD_INFO_EXIT, 0))
+                given, code = _PIDFD_INFO.unpack(reply)
+                return os.waitstatus_to_exitcode(code) if given & _PIDFD_INFO_EXIT else None
+        return None
+
+    def close(self) -> None:
+        if self._descriptor is not None:
+            os.close(self._descriptor)

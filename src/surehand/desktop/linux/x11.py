@@ -5,15 +5,17 @@ import io
 import itertools
 import os
 import select
+import socket
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 import mss
 from Xlib import X, error
 from Xlib.display import Display
+from Xlib.ext import res
 from Xlib.protocol.event import ClientMessage
 
 from surehand.desktop.linux.processes import our_lineage
@@ -21,8 +23,10 @@ from surehand.errors import NotReady, UsageError
 from surehand.screen import Box, Picture, Window
 
 _environment_lock = threading.Lock()
-_VANISHED = (error.BadWindow, error.BadDrawable, error.BadMatch)
+VANISHED = (error.BadWindow, error.BadDrawable, error.BadMatch)
 _FURNITURE = ("DOCK", "DESKTOP", "SPLASH", "NOTIFICATION", "TOOLTIP")
+_LAST_SECONDS = 0.5
+"""How long a window is waited for once the run has been stopped."""
 
 
 @contextlib.contextmanager
@@ -65,7 +69,16 @@ def server_held(display: Any) -> Iterator[None]:
         yield
     finally:
         display.ungrab_server()
-        display.sync()
+        display.flush()
+
+
+def hang_up(display: Any) -> None:
+    """From any thread: end a connection, and with it a wait for a reply."""
+    with (
+        contextlib.suppress(OSError, error.ConnectionClosedError),
+        socket.socket(fileno=os.dup(display.fileno())) as own,
+    ):
+        own.shutdown(socket.SHUT_RDWR)
 
 
 def root_property(display: Any, name: str) -> Any:
@@ -87,7 +100,8 @@ def surface_at(surfaces: list[Surface], x: int, y: int) -> Surface | None:
 
 
 class Screen:
-    def __init__(self, environment: Mapping[str, str]) -> None:
+    def __init__(self, environment: Mapping[str, str], cancelled: Callable[[], bool] = lambda: False) -> None:
+        self._cancelled = cancelled
         self.display = connect_display(environment)
         self.root = self.display.screen().root
         if not root_property(self.display, "_NET_SUPPORTING_WM_CHECK"):
@@ -101,6 +115,8 @@ class Screen:
         self._terminal = environment.get("WINDOWID")
         self._pings = itertools.count(1)
         self._frames: dict[int, int] = {}
+        self._answers: dict[int, bool] = {}
+        """Whether a window has ever answered a ping."""
 
     def _property(self, window: Any, name: str) -> Any:
         found = window.get_property(self.display.get_atom(name), X.AnyPropertyType, 0, 4096)
@@ -120,10 +136,31 @@ class Screen:
     def active(self) -> int:
         return int(next(iter(self._property(self.root, "_NET_ACTIVE_WINDOW")), 0))
 
+    def managed(self) -> list[int]:
+        return list(self._property(self.root, "_NET_CLIENT_LIST_STACKING"))
+
+    def manager(self) -> int:
+        """A window of the window manager's, or 0 if that has gone."""
+        number = int(next(iter(self._property(self.root, "_NET_SUPPORTING_WM_CHECK")), 0))
+        return number if self.exists(number) else 0
+
+    def exists(self, number: int) -> bool:
+        with contextlib.suppress(*VANISHED):
+            return bool(self._resource(number).get_attributes())
+        return False
+
+    def process_of(self, window: Window) -> int:
+        """As the server knows it: a sandboxed program gives a number of its own, and some give none."""
+        if self.display.has_extension(res.extname):
+            with contextlib.suppress(error.XError):
+                asked = [{"client": window.id, "mask": res.LocalClientPIDMask}]
+                return next((int(each.value[0]) for each in self.display.res_query_client_ids(asked).ids), 0)
+        return window.process
+
     def windows(self) -> tuple[Window, ...]:
         active, found = self.active(), []
-        for number in self._property(self.root, "_NET_CLIENT_LIST_STACKING"):
-            with contextlib.suppress(*_VANISHED):
+        for number in self.managed():
+            with contextlib.suppress(*VANISHED):
                 if window := self._window(number, active):
                     found.append(window)
         ids = {window.id for window in found}
@@ -145,13 +182,12 @@ class Screen:
         title = self._property(window, "_NET_WM_NAME") or self._property(window, "WM_NAME")
         owner = next(iter(self._property(window, "WM_TRANSIENT_FOR")), None)
         process = next(iter(self._property(window, "_NET_WM_PID")), 0)
-        geometry, corner = window.get_geometry(), self.root.translate_coords(window, 0, 0)
         dialog = owner is not None or self._has(kind, "_NET_WM_WINDOW_TYPE_", "DIALOG")
         return Window(
             id=number,
             title=bytes(title).decode(errors="replace"),
             application=self._property(window, "WM_CLASS").rstrip(b"\0").split(b"\0")[-1].decode(errors="replace"),
-            box=Box(corner.x, corner.y, geometry.width, geometry.height),
+            box=self.box_of(number),
             process=process,
             owner=owner,
             dialog=dialog,
@@ -160,9 +196,14 @@ class Screen:
             ours=process in self._lineage or str(number) == self._terminal,
         )
 
+    def box_of(self, number: int) -> Box:
+        window = self._resource(number)
+        geometry, corner = window.get_geometry(), self.root.translate_coords(window, 0, 0)
+        return Box(corner.x, corner.y, geometry.width, geometry.height)
+
     def shadow(self, window: int) -> tuple[int, int]:
         """The left and top margin of a window that draws its own frame."""
-        with contextlib.suppress(*_VANISHED):
+        with contextlib.suppress(*VANISHED):
             if margins := self._property(self._resource(window), "_GTK_FRAME_EXTENTS"):
                 return margins[0], margins[2]
         return 0, 0
@@ -170,23 +211,23 @@ class Screen:
     def gtk_properties(self, window: int) -> dict[str, str]:
         """Where on the session bus a GTK application publishes this window's menus and actions."""
         names = ("UNIQUE_BUS_NAME", "MENUBAR_OBJECT_PATH", "APPLICATION_OBJECT_PATH", "WINDOW_OBJECT_PATH")
-        with contextlib.suppress(*_VANISHED):
+        with contextlib.suppress(*VANISHED):
             return {name: self._property(self._resource(window), f"_GTK_{name}").decode() for name in names}
         return dict.fromkeys(names, "")
 
     def surfaces(self) -> list[Surface]:
         """The windows with their frames, and the pop-ups, the topmost last."""
-        managed = self._property(self.root, "_NET_CLIENT_LIST_STACKING")
+        managed = self.managed()
         children = self.root.query_tree().children
         present = {child.id for child in children}
         self._frames = {window: frame for window, frame in self._frames.items() if frame in present}
         for number in managed:
-            with contextlib.suppress(*_VANISHED):
-                self._frames[number] = self._frames.get(number) or self._frame(number)
+            with contextlib.suppress(*VANISHED):
+                self._frames[number] = self._frames.get(number) or self.frame_of(number)
         clients = {self._frames[window]: window for window in managed if window in self._frames}
         found = []
         for child in children:
-            with contextlib.suppress(*_VANISHED):
+            with contextlib.suppress(*VANISHED):
                 attributes = child.get_attributes()
                 if attributes.map_state != X.IsViewable or attributes.win_class == X.InputOnly:
                     continue
@@ -202,7 +243,7 @@ class Screen:
         kind = self._property(window, "_NET_WM_WINDOW_TYPE")
         return bool(kind) and not self._has(kind, "_NET_WM_WINDOW_TYPE_", "TOOLTIP", "DND")
 
-    def _frame(self, number: int) -> int:
+    def frame_of(self, number: int) -> int:
         window = self._resource(number)
         while (parent := window.query_tree().parent).id != self.root.id:
             window = parent
@@ -235,28 +276,44 @@ class Screen:
 
     def catch_up(self, number: int, seconds: float = 2) -> None:
         """Return once a window has taken in all the input so far: it answers a ping only after earlier events."""
+        if self._ping(number, seconds) is None:
+            self.display.sync()
+            time.sleep(0.1)
+
+    def is_frozen(self, number: int, seconds: float) -> bool:
+        """Catch up, and tell whether the window fails to. The silence of one that has never answered says nothing."""
+        if self._answers.get(number) is False:
+            return False
+        return self._ping(number, seconds) is False and self._answers[number]
+
+    def _ping(self, number: int, seconds: float) -> bool | None:
+        """False if the window is still there and silent. None if it takes no pings."""
         window, ping, token = self._resource(number), self.display.get_atom("_NET_WM_PING"), next(self._pings)
         self.root.change_attributes(event_mask=X.SubstructureNotifyMask | X.StructureNotifyMask)  # GTK's; Qt's
         try:
             if ping not in list(self._property(window, "WM_PROTOCOLS")):
-                time.sleep(0.1)
-                return
+                return None
             data = (32, [ping, token, number, 0, 0])
             window.send_event(
                 ClientMessage(window=number, client_type=self.display.get_atom("WM_PROTOCOLS"), data=data)
             )
-            deadline = time.monotonic() + seconds
-            while time.monotonic() < deadline and window.get_attributes().map_state == X.IsViewable:
+            began = time.monotonic()
+            while window.get_attributes().map_state == X.IsViewable:
                 if not self.display.pending_events():
                     select.select([self.display], [], [], 0.02)
                 while self.display.pending_events():
                     event = self.display.next_event()
                     if event.type == X.ClientMessage and list(event.data[1][:2]) == [ping, token]:
-                        return
-        except _VANISHED:
-            return
+                        self._answers[number] = True
+                        return True
+                if time.monotonic() > began + (_LAST_SECONDS if self._cancelled() else seconds):
+                    self._answers.setdefault(number, False)
+                    return False
+        except VANISHED:
+            pass
         finally:
             self.root.change_attributes(event_mask=0)
+        return True
 
     def picture(self, box: Box) -> Picture:
         shot = self._camera.grab({"left": box.x, "top": box.y, "width": box.width, "height": box.height})

@@ -5,8 +5,21 @@ from collections.abc import Callable, Sequence
 from ctypes.wintypes import POINT
 from typing import Literal
 
-from surehand.desktop.aiming import NO_CLICK, LastClick, drag_path, focus_lost, points_of, window_for_input
+from surehand.desktop.aiming import (
+    KEYS_AHEAD,
+    MOST_THEFTS,
+    NO_CLICK,
+    LastClick,
+    cut_short,
+    drag_path,
+    focus_lost,
+    may_take_back,
+    moved,
+    points_of,
+    window_for_input,
+)
 from surehand.desktop.windows import classic, devices, handles, notepad, screen, sdk
+from surehand.desktop.windows.claim import heed_corner
 from surehand.desktop.windows.connection import Connection
 from surehand.desktop.windows.win32 import INPUT, api
 from surehand.errors import Cancelled, NotReady, SurehandError
@@ -14,6 +27,8 @@ from surehand.keys import Chord
 from surehand.screen import Control, Layer, Window, main_window
 
 _KEY_GAP, _SLOW_KEY_GAP = 0.004, 0.025
+_PAIR_GAP = 0.1
+"""Qt lets a character that is a surrogate pair overtake the keys that it has not yet handled."""
 
 
 class RealInput(Connection):
@@ -75,13 +90,25 @@ class RealInput(Connection):
                 return  # A further Escape might reach the dialog behind it.
 
     def _hover(self, control: Control) -> tuple[int, int]:
+        heed_corner()
         x, y = self._aim(control)
-        if self._cancelled():
-            raise Cancelled
+        self._mind_cancelling()
         devices.move(x - 1, y)  # Menus ignore a pointer that has not moved inside them.
         devices.move(x, y)
         devices.check_pointer(x, y)
+        if not self._still_reaches(control, x, y):
+            raise moved(control)
         return x, y
+
+    def _still_reaches(self, control: Control, x: int, y: int) -> bool:
+        return self._is_in_place(control) and self._is_uncovered(control, x, y)
+
+    def _is_in_place(self, control: Control) -> bool:
+        return any(w.id == control.window and w.box == handles.frame_of(w.id) for w in self._reader.last.windows)
+
+    def _mind_cancelling(self) -> None:
+        if self._cancelled():
+            raise Cancelled
 
     def _keep_from_last_click(self, control: Control) -> None:
         self._clicked.wait_out(control, api.GetDoubleClickTime() / 1000 + 0.05)
@@ -91,6 +118,8 @@ class RealInput(Connection):
         self._clicked = LastClick(self._hover(control), time.monotonic())
         for earlier in range(count):
             time.sleep(0.02 * earlier)
+            if earlier and not self._still_reaches(control, *self._clicked.point):
+                raise SurehandError(f"{moved(control)} Only the first click was sent.")
             devices.send(devices.button(button, up=False), devices.button(button, up=True))
 
     def drag(self, source: Control, destination: Control) -> None:
@@ -101,8 +130,20 @@ class RealInput(Connection):
         try:
             for point in drag_path(start, end):
                 time.sleep(0.02)
+                heed_corner()
+                self._mind_cancelling()
                 devices.move(*point)
             time.sleep(0.1)
+            heed_corner()
+            self._mind_cancelling()
+            if not self._is_in_place(destination):
+                raise SurehandError(f"{moved(destination)} Nothing was dropped.")
+            devices.move(*end)
+        except SurehandError:
+            for step in (1, 0):  # Where it came from, a drop changes nothing.
+                devices.move(start[0] + step, start[1])
+                time.sleep(0.05)
+            raise
         finally:
             devices.send(devices.button("left", up=True))
 
@@ -136,20 +177,51 @@ class RealInput(Connection):
             self._caller.act(window, lambda: classic.put_text(focus, text, replace=False))
             return
         keys = [(character,) for character in text]
-        self._send(
-            window, keys, lambda key, layout: devices.character(key[0], layout), _SLOW_KEY_GAP if slowly else _KEY_GAP
-        )
+        gap = _SLOW_KEY_GAP if slowly else _KEY_GAP
+        self._send(window, keys, lambda key, layout: devices.character(key[0], layout), gap, MOST_THEFTS)
 
     def _send(
-        self, window: int, chords: Sequence[Chord], events: Callable[[Chord, int], list[INPUT]], gap: float
+        self,
+        window: int,
+        chords: Sequence[Chord],
+        events: Callable[[Chord, int], list[INPUT]],
+        gap: float,
+        thefts: int = 0,
     ) -> None:
+        """`thefts` is how often the focus may be taken back. Keys for a menu get none, since that closes with it."""
         target = self._focus(window)
         devices.check_nothing_is_held()
         layout = api.GetKeyboardLayout(handles.thread_of(window))
+        cursor = handles.input_state(window).hwndFocus
         for sent, batch in enumerate([events(chord, layout) for chord in chords]):
-            if self._cancelled():
-                raise Cancelled
-            if screen.foreground() != window:
-                raise focus_lost(target, sent, len(chords))
+            if sent and ord(chords[sent][-1][0]) > 0xFFFF:
+                time.sleep(_PAIR_GAP)
+            self._mind_cancelling()
+            if sent and sent % KEYS_AHEAD == 0:
+                try:
+                    handles.send(window, sdk.WM_NULL, seconds=self._settings.step_timeout)
+                except NotReady as problem:
+                    raise cut_short(str(problem).rstrip("."), sent, len(chords)) from None
+            while screen.foreground() != window:
+                windows = self.windows()
+                thief = next((each for each in windows if each.active and each.id != window), None)
+                allowed = thefts and thief and may_take_back(windows, target, thief)
+                if not allowed or not self._take_back(target, cursor):
+                    raise focus_lost(target, thief, sent, len(chords))
+                thefts -= 1
+            cursor = handles.input_state(window).hwndFocus or cursor
             devices.send(*batch)
             time.sleep(gap)
+
+    def _take_back(self, window: Window, cursor: int) -> bool:
+        """False also if the cursor is not where it was: a field may close when it loses the focus."""
+        try:
+            screen.bring_to_front(window)
+        except NotReady:
+            return False
+        deadline = time.monotonic() + handles.ANSWER_SECONDS
+        while handles.input_state(window.id).hwndFocus != cursor:
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.01)
+        return True
