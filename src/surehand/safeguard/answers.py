@@ -42,6 +42,11 @@ class _Question:
         return self.near.dialog and self.way_out and not self.near.fields
 
     @property
+    def explains(self) -> bool:
+        """Whether such a dialog says a whole sentence, and does not just show a choice."""
+        return self.confirms and any(text.rstrip().endswith(tuple(".!?。！？")) for text in self.near.texts)
+
+    @property
     def payment(self) -> Kinds:
         """A sum, in a dialog or on a page that is about a payment or an order."""
         about = self.near.headings | self.said.concepts
@@ -54,7 +59,7 @@ class _Question:
         """An application that asks in words that are in no list has a reason to ask."""
         said = self.said
         asks = said.concepts & {"asks", "will"} and (self.near.dialog or said.concepts & WEIGHTY)
-        unknown = asks and self.way_out and not self.near.fields and not said.understood
+        unknown = (asks or self.explains) and self.way_out and not self.near.fields and not said.understood
         return _OTHER if unknown and "slight" not in said.concepts else HARMLESS
 
 
@@ -137,7 +142,7 @@ def _of_aside(name: Name, question: _Question) -> Kinds:
     """Words that look harmless still go through with a warning when no other button does."""
     said, near = question.said, question.near
     asked_for = name.verbs & said.asked
-    if question.has_its_answer or ("see" in name.verbs and not asked_for):
+    if question.has_its_answer or ("see" in name.verbs and not asked_for and not (question.confirms and said.asked)):
         return HARMLESS
     if "go" in name.verbs:
         last_step = name.bare and not near.fields and (near.dialog or said.concepts & {"final", "ready"})
@@ -200,5 +205,4 @@ def _of_unknown_words(question: _Question) -> Kinds:
     if "slight" in said or question.has_its_answer:
         return HARMLESS
     foretold = "will" in said and "not" not in said and said & WEIGHTY
-    explains = any(text.rstrip().endswith(tuple(".!?。！？")) for text in question.near.texts)
-    return _OTHER if foretold or (question.confirms and question.only_ways_out and explains) else HARMLESS
+    return _OTHER if foretold or (question.explains and question.only_ways_out) else HARMLESS

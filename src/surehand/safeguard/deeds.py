@@ -90,7 +90,8 @@ VERBS = {
     "close": _verb(delete="account", other="books plan contract order"),
     "leave": _verb(access="group", other="plan contract enrolment group"),
     "stop": _verb(
-        other=f"{_PURCHASES} contract service event books enrolment", access=f"sharing member person account {_GUARDS}"
+        other=f"{_PURCHASES} contract service event books enrolment attempt",
+        access=f"sharing member person account {_GUARDS}",
     ),
     "disable": _verb(access=f"sharing member person account secret {_GUARDS}", other="plan service device"),
     "enable": _verb(
@@ -102,18 +103,23 @@ VERBS = {
     ),
     "lock": _verb(other="books", access="account member person device"),
     "confirm": _verb(
-        pay=_PURCHASES, other="contract books expense", access=f"invitation login {_GUARDS}", send="filing"
+        pay=_PURCHASES,
+        other="contract books expense attempt closing",
+        access=f"invitation login {_GUARDS}",
+        send="filing",
     ),
     "accept": _verb(pay=_PURCHASES, other="contract filing expense", access=f"invitation {_GUARDS}"),
-    "start": _verb(pay=_PURCHASES, command="script prompt", install="installer", send="broadcast"),
-    "arrange": _verb(pay=_PURCHASES, send="posting broadcast", access="sharing"),
-    "make": _verb(pay="money order", access=f"sharing {_GUARDS}", send="broadcast filing"),
-    "add": _verb(pay="funds", access="member right role key", install="software store"),
+    "start": _verb(pay=_PURCHASES, command="script prompt job", install="installer", send="broadcast", other="closing"),
+    "arrange": _verb(pay=_PURCHASES, install="software", send="posting broadcast petition", access="sharing"),
+    "make": _verb(
+        pay="money order", access=f"sharing exposes {_GUARDS}", send="broadcast filing online", other="closing"
+    ),
+    "add": _verb(pay="funds plan", access="member right role key", install="software store"),
     "create": _verb(access="key public invitation sharing", send="filing", pay="money"),
     "change": _verb(access=f"secret sharing {_GUARDS}", pay="plan"),
     "get": _verb(pay="plan", install="installer software"),
     "move": _verb(delete="bin", pay="funds", access="public", send="production"),
-    "apply": _verb(install="installer", command="script", access="right role", send="vacancy"),
+    "apply": _verb(install="installer software", command="script", access="right role", send="vacancy production"),
     "save": _verb(access="right public"),
     "keep": _verb(overwrite="side"),
     "load": _verb(send="production"),

@@ -76,7 +76,7 @@ def clauses(words: Sequence[Term]) -> Iterator[list[Term]]:
         if "and" in term:
             yield clause
             clause = []
-        elif "past-before" in before or "past-after" in after:
+        elif "past-before" in before or "past-after" in after or ("suffix" in after and index + 2 == len(words)):
             told = {f"{fixed[1:]}~" for fixed in term if fixed[0] == "=" and fixed[1:] in VERBS}
             clause.append(Term(c[:-1] + "~" if c[-1] == "!" else c for c in term if c[0] != "=") | told)
         else:
@@ -127,7 +127,7 @@ def _main_noun(rest: list[Term]) -> Term:
     for term in rest:
         if "with" in term and nouns:
             break
-        if not is_filler(term):
+        if not is_filler(term) and "everything" not in term:
             nouns.append(term)
     ends = zip((*nouns[:1], *nouns[-1:]), ("noun-first", "noun-last"), strict=False)
     return Term().union(*(noun for noun, order in ends if order in noun))

@@ -15,10 +15,11 @@ FOLDER = Path(__file__).with_name("words")
 ORDER = Term({"verb-first", "verb-last", "noun-first", "noun-last", "hanzi"})
 """Marks that a word has from its language."""
 
-_LATIN = ("signs", "en", "de", "fr", "es")
+_LATIN = ("signs", "en", "de", "fr", "es", "it", "pt", "nl")
 _SCRIPTS = (
     (re.compile("[\u3041-\u30fa]"), ("signs", "en", "ja")),
     (re.compile("[\u3400-\u9fff]"), ("signs", "en", "ja", "zh")),
+    (re.compile("[\u0430-\u044f]"), ("signs", "en", "ru")),
 )
 _CJK = "\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff"
 _SIGN = r"(?:[$€£¥₹₩₽円元圆]|(?<![a-z])(?:usd|eur|gbp|chf|jpy|cny|rmb|twd|hkd|mxn|cad|aud|euros?|dollars?|dolares)\b)"
@@ -104,7 +105,9 @@ def _words(names: tuple[str, ...]) -> dict[str, Term]:
     for name in names:
         words = _language(name).words
         both = merged.keys() & words
-        merged |= words | {key: words[key] | (merged[key] & ORDER if name == "zh" else merged[key]) for key in both}
+        merged |= words | {
+            key: words[key] | (merged[key] & (ORDER | {"noun"}) if name == "zh" else merged[key]) for key in both
+        }
     return merged
 
 
@@ -165,7 +168,7 @@ def terms(text: str) -> tuple[Term, ...]:
             term |= _as("plural", _words(names).get(word[:-1], Term()))
         if "currency" in term and found and "number" in found[-1]:
             found[-1] = Term({"price"})
-        elif "article" not in term:
+        elif "article" not in term or len(tokens) == 1:
             found.append(term | {"the"} if after_article else term)
         after_article = "article" in term
     return tuple(found)

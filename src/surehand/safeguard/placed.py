@@ -40,7 +40,11 @@ def in_place(name: Name, control: Control, look: Look, near: Surroundings) -> Ki
         return kinds("send") if sends and ready else HARMLESS
     if not name.verbs:
         return _of_noun(name, control, near)
-    if "format" in name.concepts and not near.editing and "disk" in near.headings | concepts_of(*near.texts[-3:]):
+    if (
+        "format" in name.concepts
+        and not near.editing
+        and "disk" in near.headings | concepts_of(control.name, *near.texts[-3:])
+    ):
         return kinds("delete")
     return _of_bare_verb(name, control, look, near) if name.bare else HARMLESS
 

@@ -77,7 +77,7 @@ def _sentence(text: str, editing: bool, choosing: bool) -> Said:
         warned |= kinds("access")
     if "discard" in warned and "changes" not in everything and everything & {"data", "account", "file", "forever"}:
         warned |= kinds("delete")
-    known = known or bool(verbs_in(everything, "~"))
+    known = known or bool(verbs_in(everything, "~") - DEEDS) or ("not" in everything and not asks)
     saves = asks and not name.kinds and _offers_to_save(name, everything)
     return Said(warned | name.kinds, warned, name.verbs if asks else Term(), everything, known, saves)
 

@@ -77,11 +77,9 @@ def _in_dialog(control: Control, look: Look, pane: Control | None, peers: list[C
     if pane and (control.layer is not Layer.DIALOG or pane.parent):
         peers = _members(pane, look)
     texts = [pane.description] if pane else []
-    for peer in peers:
-        if peer.type in ("Text", "Pane") and peer != control:
-            texts += [peer.name, peer.value or ""]
-        elif {"readonly", "multiline"} <= set(peer.states):
-            texts.append(peer.value or "")
+    texts += [c.name for c in peers if c.type == "Pane"]
+    texts += _lines([c for c in peers if c.type == "Text" and c != control])
+    texts += [c.value for c in peers if c.value and (c.type == "Text" or {"readonly", "multiline"} <= set(c.states))]
     return Surroundings(
         dialog=True,
         title=title or (pane.name if pane else ""),
@@ -89,6 +87,18 @@ def _in_dialog(control: Control, look: Look, pane: Control | None, peers: list[C
         others=tuple(c for c in peers if c.type == "Button" and c != control)[-_MOST_OTHERS:],
         fields=tuple(c for c in peers if c.type in _FIELDS and "readonly" not in c.states)[-_MOST_FIELDS:],
     )
+
+
+def _lines(pieces: list[Control]) -> list[str]:
+    """A page gives a sentence with a word in bold as three pieces."""
+    lines: list[list[Control]] = []
+    for piece in pieces:
+        last = lines[-1][-1] if lines else None
+        if last and last.type == piece.type == "Text" and last.box.level_with(piece.box):
+            lines[-1].append(piece)
+        else:
+            lines.append([piece])
+    return [" ".join(piece.name for piece in line) for line in lines]
 
 
 def _members(pane: Control, look: Look) -> list[Control]:
@@ -107,23 +117,23 @@ def _in_line(control: Control, peers: list[Control]) -> Surroundings:
         return Surroundings()
     answers = {"Button", control.type} - {"Text"}
     before, after = peers[max(0, index - _REACH) : index][::-1], peers[index + 1 : index + _MOST_OTHERS]
-    texts, others, top = list[str](), list[Control](), control.box.y
+    texts, others, top, adjacent = list[Control](), list[Control](), control.box.y, True
     for near in before:
         apart = top - near.box.bottom > _GAP or (control.row and near.row and near.row != control.row)
-        if apart or len(texts) == _MOST_TEXTS or (near.type == "Button" and texts):
+        if apart or len(texts) == _MOST_TEXTS or (near.type == "Button" and not adjacent):
             break
-        if near.type in answers and not texts:
+        if near.type in answers and adjacent:
             others.append(near)
         elif near.type == "Text" or (near.type in _ITEMS and control.row) or "alert" in near.states:
-            texts.insert(0, near.name)
-        top = min(top, near.box.y)
+            texts.insert(0, near)
+        top, adjacent = min(top, near.box.y), adjacent and not texts and near.type not in _FIELDS
     following = list(takewhile(lambda near: near.type in answers, after))
     small_print = after[len(following) :]
     if not any(near.type in ("Button", *_FIELDS) for near in small_print):
-        texts += [near.name for near in small_print[:2] if near.type == "Text" and near.box.y - control.box.bottom < 60]
+        texts += [near for near in small_print[:2] if near.type == "Text" and near.box.y - control.box.bottom < 60]
     fields = [c for c in reversed(before) if c.type in _FIELDS and c.row in ("", control.row)]
     return Surroundings(
-        texts=tuple(filter(None, texts)),
+        texts=tuple(filter(None, _lines(texts))),
         others=(*others[:_MOST_OTHERS], *following),
         fields=tuple(fields[-_MOST_FIELDS:]),
     )
