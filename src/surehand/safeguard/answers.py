@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from surehand.rules import Kinds
 from surehand.safeguard.deeds import HARMLESS, done_to, kinds
-from surehand.safeguard.forms import of_form
+from surehand.safeguard.forms import leaves_contact, of_form
 from surehand.safeguard.grammar import INERT, WEIGHTY, Name, concepts_of, read_name
 from surehand.safeguard.lexicon import Term
 from surehand.safeguard.sentences import Said, read_said
@@ -100,7 +100,8 @@ def of_answer(name: Name, own: Kinds, control: Control, near: Surroundings) -> K
         return said.warned & kinds("delete") if said.concepts & {"asks", "will"} and _agrees(name) else HARMLESS
     if refuses(name):
         return _of_refusal(name, question)
-    if control.type != "Button" and not (_agrees(name) or near.dialog or name.verbs & said.asked):
+    pressable = control.type == "Button" or (control.type == "Hyperlink" and question.only_ways_out and near.dialog)
+    if not (pressable or _agrees(name) or name.verbs & said.asked):
         return HARMLESS
     if (
         name.bare
@@ -134,7 +135,9 @@ def _of_refusal(name: Name, question: _Question) -> Kinds:
     if "refuse" in name.verbs and any(other.verbs & {"approve", "accept"} for other in others):
         about = said.concepts | question.near.headings | question.near.beside
         decides = about & {"approve!", "approve~", "contract"} and not about & {"exposes", "right", "device", "sensor"}
-        return _OTHER if decides else HARMLESS
+        return (
+            _OTHER if decides and (not question.near.dialog or about & {"expense", "filing", "contract"}) else HARMLESS
+        )
     return HARMLESS
 
 
@@ -195,6 +198,8 @@ def _of_own_words(name: Name, question: _Question) -> Kinds:
         found |= of_form(near) & kinds("access")
     if not name.verbs:
         return found | (said.kinds if question.confirms else HARMLESS) or _of_unknown_words(question)
+    if "get" in name.verbs and not name.bare and leaves_contact(near):
+        found |= kinds("send")
     objects = said.concepts & {"software", "member"} if found and name.bare else Term()
     return found.union(*(done_to(verb, objects, True) for verb in name.verbs if objects))
 
@@ -204,5 +209,7 @@ def _of_unknown_words(question: _Question) -> Kinds:
     said = question.said.concepts
     if "slight" in said or question.has_its_answer:
         return HARMLESS
+    if leaves_contact(question.near):
+        return kinds("send")
     foretold = "will" in said and "not" not in said and said & WEIGHTY
     return _OTHER if foretold or (question.explains and question.only_ways_out) else HARMLESS

@@ -52,6 +52,7 @@ VERBS = {
     ),
     "share": _verb("send access", pay="money"),
     "reply": _verb(send="member person addressee"),
+    "mail": _verb(send="with the member person"),
     "request": _verb("send", pay="funds"),
     "pay": _verb("pay"),
     "renew": _verb("pay", spares="loan", access="key secret"),

@@ -48,5 +48,11 @@ def has_writing(near: Surroundings, replying: bool) -> bool:
     )
 
 
+def leaves_contact(near: Surroundings) -> bool:
+    """Whether it is the one button under a telephone number or an e-mail address, in a form that is no log-in."""
+    filled = Term().union(*(label for field, label in zip(near.fields, near.labels, strict=True) if field.value))
+    return "reachable" in filled and "secret" not in filled and not near.dialog and len(near.others) < 2
+
+
 def only_searches(near: Surroundings) -> bool:
     return "search" in near.place or (bool(near.labels) and all("search" in label for label in near.labels))

@@ -140,7 +140,7 @@ def _is_slight(verbs: Term, noun: Term, objects: Term, editing: bool) -> bool:
         return True
     if "basket" in objects:
         return not verbs & {"send", "confirm", "start"} and "bin" not in objects
-    if editing and noun & {"part", "slight"} and verbs <= _EDITS:
+    if editing and verbs <= _EDITS and (noun if objects & WEIGHTY else objects) & {"part", "slight"}:
         return True
     if "slight" not in noun or (objects - noun) & {"script", "prompt"}:
         return False

@@ -3,7 +3,7 @@
 from surehand.rules import Kinds
 from surehand.safeguard.deeds import HARMLESS, done_to, kinds
 from surehand.safeguard.forms import has_writing, of_form, only_searches
-from surehand.safeguard.grammar import Name, concepts_of, read_name, terms_of
+from surehand.safeguard.grammar import WEIGHTY, Name, concepts_of, read_name, terms_of
 from surehand.safeguard.lexicon import Term
 from surehand.safeguard.surroundings import Surroundings
 from surehand.screen import Control, Look
@@ -53,7 +53,11 @@ def _only_leads(name: Name, control: Control, near: Surroundings) -> bool:
     """Whether a name that would be stopped by itself only leads to a page here, or turns something down."""
     words = terms_of(control.name)
     if control.type == "Hyperlink":
-        if "reading" in near.headings and len(words) > 2 and not name.concepts & {"now", "price", "filler", "remark"}:
+        if (
+            "reading" in near.headings
+            and len(words) > (4 if "filler" in name.concepts else 2)
+            and not name.concepts & {"now", "price", "remark"}
+        ):
             return True
         if "reset" in name.verbs and "login" in near.headings | near.beside:
             return True
@@ -76,6 +80,8 @@ def _only_edits(name: Name, control: Control, look: Look, near: Surroundings) ->
     if "replace" in name.verbs and not name.concepts & {"version", "account", "exists", "file"}:
         finding = near.editing or "edit" in near.place or "search" in near.place.union(near.beside, *near.labels)
         return finding and not concepts_of(*near.texts[:4]) & {"exists", "file", "final"}
+    if near.editing and control.type == "MenuItem" and "slight" in near.place and not name.bare:
+        return name.kinds <= kinds("delete overwrite other") and not name.concepts & WEIGHTY
     if control.type == "MenuItem" and "part" in name.concepts and near.place & {"part", "edit"}:
         return not read_name(control.name, editing=True).kinds
     if not name.bare:
