@@ -61,7 +61,7 @@ class Turn:
 
     def _act(self, move: Move) -> Outcome | None:
         """Send the move's input once everything is right for it. Gives an outcome only if there is no need to."""
-        run, sight, consent, problem = self.run, self.sight, self.consent, NotReady()
+        run, sight, consent, problem, missing = self.run, self.sight, self.consent, "", False
         for _ in sight.until(self.seconds):
             try:
                 early = run.desktop.picture(run.window) if run.secrets and run.window else None
@@ -84,11 +84,11 @@ class Turn:
                     move.perform()
                 self.acted |= move.final
                 return None
-            except NotReady as reason:
-                problem = reason
-        if self.step.optional and isinstance(problem, Missing) and not self.acted:
+            except NotReady as reason:  # Kept itself, it would hold this step's pictures in a cycle.
+                problem, missing = str(reason), isinstance(reason, Missing)
+        if self.step.optional and missing and not self.acted:
             return self._skip("it is optional, and its control is not there")
-        raise Stop(str(problem))
+        raise Stop(problem)
 
     def _verify(self, move: Move) -> Outcome | None:
         """Watch for the move's own effect and for the expected result. None asks for more of it, or another attempt."""
