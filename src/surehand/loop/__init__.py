@@ -54,8 +54,8 @@ class Loop:
             try:
                 self._check()
                 check_length(step, known)
-                self._last = turn = self._turn(step.filled(known), self._reopen)
-                outcome = turn.take()
+                self._last = turn = self._turn(step.filled(known))
+                outcome = turn.take(self._reopen)
                 self._leftovers.note(turn)
             except (Stop, SurehandError) as problem:
                 self._record(step, turn, "stopped", began, str(problem), step is steps[-1])
@@ -70,8 +70,8 @@ class Loop:
                 self._way_in.append(turn.step)
         return self.result()
 
-    def _turn(self, step: Step, reopen: Callable[[], None] = lambda: None) -> Turn:
-        return Turn(self.run, self._decider, self._settings, step, self.guard, reopen)
+    def _turn(self, step: Step) -> Turn:
+        return Turn(self.run, self._decider, self._settings, step, self.guard)
 
     def _reopen(self) -> None:
         if self._way_in and not self.run.desktop.look(self.run.window).has_open_menu:

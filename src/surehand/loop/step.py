@@ -21,11 +21,8 @@ GRACE_SECONDS = 1.0
 class Turn:
     """One step, from its first look to its outcome."""
 
-    def __init__(
-        self, run: Run, decider: Decider, settings: Settings, step: Step, guard: Guard, reopen: Callable[[], None]
-    ) -> None:
-        """`reopen` brings back the menu that earlier steps opened, if answering a question has closed it."""
-        self.run, self.step, self._reopen = run, step, reopen
+    def __init__(self, run: Run, decider: Decider, settings: Settings, step: Step, guard: Guard) -> None:
+        self.run, self.step = run, step
         self.sight = Sight(run, decider, settings, step)
         self.consent = Consent(run, settings, step, guard)
         self.seconds = step.timeout or (settings.open_timeout if step.action == "open" else settings.step_timeout)
@@ -35,7 +32,8 @@ class Turn:
         self.acted = False
         self.note = ""
 
-    def take(self) -> Outcome:
+    def take(self, reopen: Callable[[], None] = lambda: None) -> Outcome:
+        """`reopen` brings back the menu that earlier steps opened, if answering a question has closed it."""
         assert self.step.action
         while True:
             try:
@@ -43,7 +41,7 @@ class Turn:
                     if (outcome := self._make(move)) == "skipped":
                         break
             except Agreed:
-                self._reopen()
+                reopen()
                 continue
             if outcome == "done":
                 self.consent.outcome_seen()
