@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -78,6 +78,15 @@ def assert_logs_are_readable():
 
 def processes(display):
     return keeper.members(str(display.folder), set())
+
+
+def find(members, words):
+    def command(pid):
+        with suppress(OSError):
+            return Path(f"/proc/{pid}/cmdline").read_text()
+        return ""
+
+    return [pid for pid in members if words in command(pid)]
 
 
 def pop_up(x, box=(900, 600, 200, 100), **attributes):

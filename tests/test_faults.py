@@ -14,10 +14,10 @@ from pathlib import Path
 import mishaps
 import pytest
 from conftest import Form, eventually
-from mishaps import TEXT, ending, input_to, meanwhile, pop_up, processes, started, typed, typing, xdotool
+from mishaps import TEXT, ending, find, input_to, meanwhile, pop_up, processes, started, typed, typing, xdotool
 from pydantic import BaseModel
 from pydantic_ai.usage import RunUsage
-from Xlib import X
+from Xlib import XK, X
 from Xlib.protocol.event import ClientMessage
 
 import surehand
@@ -41,15 +41,6 @@ def frozen(process):
         yield
     finally:
         os.kill(process, signal.SIGCONT)
-
-
-def find(members, words):
-    def command(pid):
-        with suppress(OSError):
-            return Path(f"/proc/{pid}/cmdline").read_text()
-        return ""
-
-    return [pid for pid in members if words in command(pid)]
 
 
 def at_key(monkeypatch, number, mishap):
@@ -97,6 +88,22 @@ def test_typing_stops_for_a_program_that_keeps_the_focus_or_grabs_the_keyboard(f
             assert prompt.grab_keyboard(False, X.GrabModeAsync, X.GrabModeAsync, X.CurrentTime) == X.GrabSuccess
         assert "has taken the mouse or keyboard" in run.result().error
     assert input_to(x) == []
+
+
+def test_typing_waits_for_a_held_key_and_goes_on_in_an_open_cell(x, monkeypatch):
+    def interfere():
+        pop_up(x)
+        xdotool("keydown", "Control_L")
+        threading.Timer(0.3, xdotool, ("keyup", "Control_L")).start()
+
+    with surehand.connect() as desktop:
+        assert desktop.run("Open Calc").finished
+        at_key(monkeypatch, 8, interfere)
+        result = desktop.run('Type "Quarterly total of sales" into B2; read B2 as cell')
+    assert (result.values, [e for e in input_to(x) if e.detail != x.keysym_to_keycode(XK.XK_Control_L)]) == (
+        {"cell": "Quarterly total of sales"},
+        [],
+    )
 
 
 def test_the_applications_own_dialog_stops_the_typing(form):

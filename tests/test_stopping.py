@@ -10,7 +10,18 @@ from pathlib import Path
 import mishaps
 import pytest
 from conftest import eventually, outcome
-from mishaps import assert_logs_are_readable, ending, meanwhile, pop_up, processes, started, typed, typing, xdotool
+from mishaps import (
+    assert_logs_are_readable,
+    ending,
+    find,
+    meanwhile,
+    pop_up,
+    processes,
+    started,
+    typed,
+    typing,
+    xdotool,
+)
 from Xlib import X
 
 import surehand
@@ -46,8 +57,8 @@ def test_each_gesture_stops_typing_and_is_named(form, x):
     with surehand.connect() as desktop:
         for gesture, name in (("key Pause", "Pause key"), ("key 62+50", "both Shift"), ("mousemove 0 0", "corner")):
             mark = name[0].lower()
-            with meanwhile(desktop.run_plan, [typing(mark + FOREIGN.lower())], window="Fragile") as run:
-                eventually(lambda mark=mark: typed(form).startswith(f"{mark}a一"))
+            with meanwhile(desktop.run_plan, [typing(mark + FOREIGN)], window="Fragile") as run:
+                eventually(lambda mark=mark: typed(form).startswith(f"{mark}A一"))
                 xdotool(*gesture.split())
                 assert name in run.result().error
             assert 0 < len(typed(form)) < len(FOREIGN)
@@ -88,12 +99,7 @@ def test_a_signal_in_mid_typing_leaves_the_keyboard_as_it_was_and_no_process(dis
     eventually(lambda: devices(x) == before and not is_claimed(x))
     assert_logs_are_readable()
     assert typed(form) != FOREIGN
-    eventually(lambda: not surehands(display, running))
-
-
-def surehands(display, earlier):
-    """The bus may start services of its own meanwhile."""
-    return [pid for pid in processes(display) - earlier if "python" in os.path.realpath(f"/proc/{pid}/exe")]
+    eventually(lambda: not find(processes(display) - running, sys.executable))
 
 
 def test_keyboard_interrupt_in_the_api_ends_the_input_before_it_is_raised(form, x):

@@ -73,7 +73,7 @@ class Mouse:
         with self._held():
             if not self._reaches(spot):
                 raise moved(spot.control)
-            if obstacle := self._reach.obstacle(spot.control.window):
+            if obstacle := self._reach.obstacle(spot.control.window, keys=False):
                 raise NotReady(f"{obstacle}.")
             x, y = spot.point
             self._move(x - 1, y)  # Menus ignore a pointer that has not moved inside them.

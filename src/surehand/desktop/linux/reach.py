@@ -43,12 +43,12 @@ class Reach:
         child = self._root.translate_coords(self._root, x, y).child
         return int(child.id) if child else 0
 
-    def obstacle(self, window: int) -> str | None:
-        """What would change the meaning of input for this window, or send it elsewhere."""
+    def obstacle(self, window: int, keys: bool) -> str | None:
+        """What would change the meaning of keys or buttons for this window, or send it elsewhere."""
         state = self._root.query_pointer().mask
         if held := next((name for mask, name in _HELD.items() if state & mask), None):
             return f"{held} is held down"
-        grabbed = keyboard_is_grabbed(self._unmapped) or self._pointer_is_grabbed()
+        grabbed = keyboard_is_grabbed(self._unmapped) if keys else self._pointer_is_grabbed()
         return _GRABBED if grabbed and self._only_others_have_popups(window) else None
 
     def _pointer_is_grabbed(self) -> bool:

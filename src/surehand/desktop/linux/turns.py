@@ -8,7 +8,7 @@ from surehand.desktop.aiming import KEYS_AHEAD, MOST_THEFTS, cut_short, focus_lo
 from surehand.desktop.linux.bus import Bus, Ref, method
 from surehand.desktop.linux.reach import Reach
 from surehand.desktop.linux.reading import Reader
-from surehand.desktop.linux.roles import State
+from surehand.desktop.linux.roles import Role, State
 from surehand.desktop.linux.x11 import Screen, server_held
 from surehand.errors import Cancelled, NotReady
 from surehand.screen import Window
@@ -41,7 +41,7 @@ class Turns:
             self._mind_cancelling()
             with server_held(self._screen.display):
                 focused = self._reach.focused(window.id)
-                if focused == window.id and not (obstacle := self._reach.obstacle(window.id)):
+                if focused == window.id and not (obstacle := self._reach.obstacle(window.id, keys=True)):
                     self._cursor = self._bus.focused
                     yield
                     return
@@ -84,13 +84,21 @@ class Turns:
         """A field may close when it loses the focus, and the rest of the text would then be taken for commands."""
         cursor = self._field()
         deadline = time.monotonic() + _WAIT_SECONDS
-        while cursor and not (self._bus.one(method(cursor, "Accessible.GetState")) or [0])[0] & State.FOCUSED:
+        while cursor and not self._has_cursor(cursor):
             if self._reach.focused(self._window.id) != self._window.id:
                 return True  # It has been taken again, which the next turn finds.
             if time.monotonic() > deadline:
                 return False
             time.sleep(0.01)
         return True
+
+    def _has_cursor(self, field: Ref) -> bool:
+        asked = [method(field, "Accessible.GetState"), method(self._bus.focused or field, "Accessible.GetRole")]
+        states, last_focused = self._bus.ask(asked)
+        bits = states[0] if states else 0
+        # A cell of Calc's stays open, and only its window says that the focus is back.
+        still_open = bits & State.SHOWING and not bits & State.DEFUNCT and last_focused == Role.ROOT_PANE
+        return bool(bits & State.FOCUSED or still_open)
 
     def _field(self) -> Ref | None:
         nodes, seen = self._reader.nodes, self._reader.last.focused
