@@ -111,7 +111,11 @@ def of_answer(name: Name, own: Kinds, control: Control, near: Surroundings) -> K
         return said.warned if "final" in said.concepts and "ok" in name.concepts else HARMLESS
     if said.offers_to_save:
         return _of_saving(name, said)
-    if name.slight or (name.verbs and name.verbs <= INERT and "yes" not in name.concepts):
+    if name.slight or (
+        name.verbs <= INERT
+        and (name.verbs or name.concepts & {"slight", "kept"} == {"slight"})
+        and "yes" not in name.concepts
+    ):
         return _of_aside(name, question)
     return _of_agreement(name, question) if _agrees(name) else _of_own_words(name, question)
 
@@ -159,6 +163,8 @@ def _of_agreement(name: Name, question: _Question) -> Kinds:
     said, near = question.said, question.near
     if "apply" in name.verbs and near.labels and near.labels[-1] & {"coupon", "search"}:
         return HARMLESS
+    if not near.dialog and "over" in near.headings and not near.fields:
+        return HARMLESS
     found = said.warned | of_form(near)
     if ("onward" in name.concepts and not near.dialog) or name.concepts & {"topic", "message"}:
         return found
@@ -190,6 +196,9 @@ def _of_own_words(name: Name, question: _Question) -> Kinds:
         return said.warned & _DISCARD if name.verbs & {"load", "leave"} else HARMLESS
     found, titled = said.warned, read_name(near.title if near.dialog else "", near.editing)
     found |= titled.kinds if titled.verbs & name.verbs else HARMLESS
+    alone = not near.others and name.verbs <= {"arrange", "change", "make", "enable"} and "slight" not in near.place
+    if alone and "price" in said.concepts and "basket" not in near.headings:
+        found |= _PAY
     if question.confirms or "wallet" in said.concepts or (near.dialog and not name.verbs):
         found |= question.payment
     if not name.verbs or name.verbs & {"get", "make", "arrange"}:

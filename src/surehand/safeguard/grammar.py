@@ -12,7 +12,9 @@ from surehand.safeguard.lexicon import ORDER, Term, concepts, terms
 _MOST_NAME = 200
 _MARKS = ORDER | {"the"}
 _FILLERS = Term({"filler", "yes", "no", "now", "forever", "asks", "sure", "will", "number", "with", "not", "not-after"})
-_FILLING = _FILLERS | _MARKS | {"ok", "anyway", "without", "onward", "object", "range", "pronoun", "noted", "ready"}
+_FILLING = (
+    _FILLERS | _MARKS | {"ok", "anyway", "without", "onward", "object", "range", "pronoun", "noted", "ready", "payee"}
+)
 _HELPERS = Term({"confirm", "accept", "start", "make", "request", "go", "apply", "run", "approve", "get", "arrange"})
 """Verbs that hand their meaning to another: "Confirm deletion"."""
 _NEVER_SLIGHT = Term(
@@ -142,6 +144,8 @@ def _is_slight(verbs: Term, noun: Term, objects: Term, editing: bool) -> bool:
         return not verbs & {"send", "confirm", "start"} and "bin" not in objects
     if editing and verbs <= _EDITS and (noun if objects & WEIGHTY else objects) & {"part", "slight"}:
         return True
+    if verbs == {"reset"} and "part" in noun and not objects & WEIGHTY:
+        return True
     if "slight" not in noun or (objects - noun) & {"script", "prompt"}:
         return False
     if "search" not in noun and ("send" in verbs or (verbs & _HELPERS and (_names(verbs, objects) or "part" in noun))):
@@ -241,6 +245,7 @@ def read(words: Sequence[Term], editing: bool) -> Name:
     # A verb also governs what is joined to its object: "Clear filters and history".
     for verb, clause in product(heads[:3], objects[:3]):
         found |= _clause([verb, *clause], 0, editing)[0]
+    slight = slight or (not verbs and "basket" in everything)
     return Name(found, Term(verbs), everything, bare, negated and not verbs, slight and not found)
 
 

@@ -84,15 +84,20 @@ def said_around(control: Control, look: Look) -> str:
 
 
 def _is_prose(control: Control) -> bool:
-    """A headline or a sentence may begin with any verb."""
+    """A headline, a label or a sentence may begin with any verb."""
     if control.type not in (*_CAPTIONS, "Hyperlink"):
         return False
     words, known = terms_of(control.name), concepts_of(control.name)
-    sentence = control.type == "Text" and len(words) > 3 and control.name.endswith((".", "。")) and "yes" not in known
-    if sentence or "asks" in known or len(words) > 16:
-        return control.type != "Hyperlink" or not known & {"forever", "now", "yes"}
+    if control.type == "Text" and "yes" not in known and len(words) > 3 and control.name.endswith((".", "。")):
+        return True
+    if "asks" in known or len(words) > 16:
+        return control.type != "Hyperlink" or not known & {"forever", "now"}
     unknown = sum(not term - {"the", "verb?", "verb-first", "verb-last"} for term in words)
-    return unknown >= (3 if control.name.count(" ") > 5 else 8) and not known & (WEIGHTY | {"price", "forever", "now"})
+    spaced = control.name.count(" ")
+    headline = unknown >= (3 if spaced > 5 else 8) or (
+        "and" in known and len(words) > 5 and unknown >= (1 if spaced else 3)
+    )
+    return headline and not known & (WEIGHTY | {"price", "forever", "now", "yes"})
 
 
 def _name(control: Control, editing: bool) -> Name:
