@@ -75,10 +75,14 @@ class NotAStep(UsageError):
     """The instruction begins with no verb of the grammar."""
 
 
-def read_request(request: str) -> list[Step]:
-    """Read a request that is a list of steps, or raise: following a part of it would be worse than doing nothing."""
+def check_size(request: str) -> None:
     if len(request) > LONGEST_REQUEST:
         raise UsageError(f"The request has more than {LONGEST_REQUEST:,} characters, which is the limit.")
+
+
+def read_request(request: str) -> list[Step]:
+    """Read a request that is a list of steps, or raise: following a part of it would be worse than doing nothing."""
+    check_size(request)
     masked = Masked(request)
     parts = re.split(r"[\r\n;]+|(?:[,.]\s*+|(?<![^\s;]))(?:and\s++)?then\b,?(?=\s)", masked.text, flags=re.I)
     instructions = [masked.written(part).strip() for part in parts if re.search(r"[^\s.,]", part)]

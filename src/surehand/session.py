@@ -25,7 +25,7 @@ from surehand.loop.dry import hands_off
 from surehand.loop.preflight import check_steps, steps_and_inputs
 from surehand.person import Nobody, Person
 from surehand.plan import Plan
-from surehand.reader import NEEDS_A_MODEL, read_request
+from surehand.reader import NEEDS_A_MODEL, check_size, read_request
 from surehand.safeguard.policy import Policy
 from surehand.screen import Look, Value, main_window
 from surehand.secrets import Secrets
@@ -149,6 +149,7 @@ class Session:
             raise UsageError(
                 "A planned request needs some words, and starts from what is on the screen, not from a step."
             )
+        check_size(request)
         build_model(self._settings)
         relevance = Relevance(self._settings)
         with self._discreetly():

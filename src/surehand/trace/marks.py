@@ -16,6 +16,8 @@ _COLOURS = {
 PASSIVE = ("Text", "Image", "StatusBar", "Pane")
 _IN_ROWS = ("ListItem", "DataItem", "TreeItem", "HeaderItem")
 _HEIGHT = 13
+_MOST_ARRANGED = 500
+"""Further marks make way for no others: there would be no room, and looking for it takes long."""
 
 
 def image_of(picture: Picture) -> Image.Image:
@@ -69,10 +71,12 @@ def layout(picture: Picture, controls: Iterable[Control], settings: Settings) ->
     bands: dict[int, list[Box]] = {}
     for control in (control for control in controls if _is_marked(control, settings)):
         width = _tag(control.label, _COLOURS["Button"]).width
-        for x, y in _places(control, _within(control.box, picture), width):
+        places = _places(control, _within(control.box, picture), width)
+        for x, y in itertools.islice(places, None if len(placed) < _MOST_ARRANGED else 1):
             x, y = max(0, min(x, picture.box.width - width)), max(0, min(y, picture.box.height - _HEIGHT))
             placed[control] = mark = Box(x, y, width, _HEIGHT)
-            if all(mark.clip(other).empty for step in (-1, 0, 1) for other in bands.get(y // _HEIGHT + step, ())):
+            near = (other for step in (-1, 0, 1) for other in bands.get(y // _HEIGHT + step, ()))
+            if not any(x - other.width < other.x < x + width and abs(other.y - y) < _HEIGHT for other in near):
                 break
         bands.setdefault(mark.y // _HEIGHT, []).append(mark)
     return placed

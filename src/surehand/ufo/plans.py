@@ -54,6 +54,8 @@ def read_ufo_plan(fields: Mapping[str, Any], name: str, by_task: bool = False, p
             if not unread:
                 cause = str(problem).removesuffix(NEEDS_A_MODEL).strip()
                 unread = f"{place_of(sentence, name)}, {'task' if by_task else f'step {len(steps)}'}: {cause}"
+        if len(steps) > MOST_STEPS:
+            raise UsageError(f"{name} has more than {MOST_STEPS:,} steps, which is the limit.")
     if not steps:
         raise UsageError(f'{name} has no "{"task" if by_task else "steps"}".')
     named = file.object.strip()

@@ -9,7 +9,7 @@ from surehand.desktop.windows import classic, handles, screen, sdk, uia
 from surehand.desktop.windows.caller import Caller
 from surehand.desktop.windows.com import ComError
 from surehand.desktop.windows.controls import controls_of, rows_of, settle, states_for, text_of
-from surehand.desktop.windows.element import LISTS, Element
+from surehand.desktop.windows.element import LISTS, MOST_ELEMENTS, Element
 from surehand.desktop.windows.win32 import api
 from surehand.errors import NotReady, SurehandError
 from surehand.screen import Control, Layer, Look, Value, Window, unblocked
@@ -63,6 +63,7 @@ class Reader:
             windows,
             loading=any({"page", "busy"} <= element.states for element in self._elements.values()),
             more="truncated" in states,
+            cut=len(self._elements) >= MOST_ELEMENTS,
         )
         return self.last
 
