@@ -144,6 +144,8 @@ def _is_slight(verbs: Term, noun: Term, objects: Term, editing: bool) -> bool:
         return not verbs & {"send", "confirm", "start"} and "bin" not in objects
     if editing and verbs <= _EDITS and (noun if objects & WEIGHTY else objects) & {"part", "slight"}:
         return True
+    if "chosen" in noun and verbs & {"delete", "remove"}:  # Outside an editor, it is the selected things that go.
+        return False
     if verbs == {"reset"} and "part" in noun and not objects & WEIGHTY:
         return True
     if "slight" not in noun or (objects - noun) & {"script", "prompt"}:
