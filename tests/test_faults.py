@@ -320,3 +320,13 @@ def test_a_model_call_can_be_stopped(conduct):
     with model(conduct) as (address, calls), pytest.raises(Cancelled):
         asked(lambda: bool(calls), host=("openai:m", address))
     assert len(calls) == 1
+
+
+def test_keyboard_interrupt_does_not_wait_for_the_model():
+    def interrupt_once_asked():
+        if calls and not sent:
+            sent.append(signal.pthread_kill(threading.main_thread().ident, signal.SIGINT))
+
+    sent = []
+    with model((200, "trickle")) as (address, calls), pytest.raises(KeyboardInterrupt):
+        asked(interrupt_once_asked, timeout=1000, host=("openai:m", address))

@@ -43,7 +43,7 @@ def line(number):
 
 def run(*steps, background=True):
     with surehand.connect(background=background, step_timeout=1.5) as desktop:
-        return desktop.run_plan(list(steps), window="Booking")
+        return desktop.run_plan(list(steps), window="Booking", yes=True)
 
 
 def test_a_look_is_one_request_and_takes_values_and_states_from_patterns(show):

@@ -35,9 +35,9 @@ def form(tmp_path):
         yield running
 
 
-def run(request, **settings):
+def run(request, yes=False, **settings):
     with surehand.connect(**settings) as desktop:
-        return desktop.run(request)
+        return desktop.run(request, yes=yes)
 
 
 def saving():
@@ -70,7 +70,7 @@ def test_a_plan_fills_a_qt_form_through_ui_automation(tmp_path):
         {"instruction": "Choose Tools > Export > As text", "expected": '"Exported" is shown'},
     ]
     with Form("qt", tmp_path).running() as form:
-        code, result = outcome("run-plan", "-", "--window", "Booking", stdin=json.dumps(plan))
+        code, result = outcome("run-plan", "-", "--yes", "--window", "Booking", stdin=json.dumps(plan))
         assert code == 0, result
         assert form.told == ["Seat 7", {"name": "", "city": "Bergen 李", "gift": False, "size": "Large"}, "exported"]
 
@@ -78,7 +78,7 @@ def test_a_plan_fills_a_qt_form_through_ui_automation(tmp_path):
 def test_one_request_crosses_qt_and_notepad(notepad, tmp_path):
     with Form("qt", tmp_path).running() as form, surehand.connect() as desktop:
         request = f'Switch to Booking; click Book; read Status as x; open notepad; type "{{x}}!"; {saving()}'
-        result = desktop.run(request, {"note": notepad})
+        result = desktop.run(request, {"note": notepad}, yes=True)
         assert result.finished, result
         assert len(form.told) == 1
     assert eventually(lambda: notepad.read_text(encoding="utf-8-sig")) == "Booked!"
@@ -92,6 +92,7 @@ def test_windows_own_controls_are_read_scrolled_and_verified(form):
             'select "Seat 33" in Seats; click Book; click "Order 921"; click Details; read Seats as seats; '
             "read City as city; double-click Europe; select Norway; expect Norway is selected",
             window="Booking",
+            yes=True,
         )
     assert (result.finished, result.unconfirmed) == (True, []), result
     booked = {"name": "Åse", "city": "Bergen", "gift": True, "size": "Large"}
@@ -103,12 +104,12 @@ def test_a_minimised_window_is_brought_back(form):
     handle = user32.FindWindowW(None, "Booking")
     user32.ShowWindow(handle, 6)
     eventually(lambda: user32.IsIconic(handle))
-    assert run("Switch to Booking; click Book").finished
-    assert len(form.told) == 1
+    assert run('Switch to Booking; select "Seat 2" in Seats').finished
+    assert form.told == ["Seat 2"]
 
 
 def test_a_run_does_not_finish_when_its_click_crashes_the_application(form):
-    assert "python has crashed" in run("Switch to Booking; click Crash").error
+    assert "python has crashed" in run("Switch to Booking; click Crash", yes=True).error
 
 
 def pointer():
@@ -123,7 +124,7 @@ def test_a_background_run_leaves_the_pointer_and_the_window_in_front_alone(form,
         request = (
             'Type "Åse" into Name; type "!"; check Gift; select Medium in Size; select "Seat 33" in Seats; click Book'
         )
-        code, result = outcome("run", request, "--background", "--window", "Booking")
+        code, result = outcome("run", request, "--background", "--yes", "--window", "Booking")
         assert code == 0, result
         assert form.told == ["Seat 33", {"name": "Åse!", "city": "Oslo", "gift": True, "size": "Medium"}]
         assert (pointer(), other.told) == (before, [])
@@ -179,7 +180,7 @@ for name, program in (("Acme Notizblöck", "notepad"), ("Acme Prompt", "cmd")):
 
 
 def test_doctor_names_a_frozen_window(form):
-    assert "not responding" in run("Switch to Booking; click Freeze", step_timeout=1).saw["reason"]
+    assert "not responding" in run("Switch to Booking; click Freeze", yes=True, step_timeout=1).saw["reason"]
     code, report = outcome("doctor")
     assert code == 0
     assert 'The window "Booking" is not responding.' in [finding["detail"] for finding in report["findings"]]
