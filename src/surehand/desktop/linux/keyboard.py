@@ -17,6 +17,8 @@ _X_NAMES = {
     "\t": "Tab", "Backspace": "BackSpace", "PageUp": "Prior", "PageDown": "Next",
 }  # fmt: skip
 _LAYOUT_BITS = 3 << 13
+_TURN_SECONDS = 0.002
+"""So much of the time that the checks before a key take counts towards the gap between keys."""
 
 
 def _keysym(key: str) -> int:
@@ -53,10 +55,11 @@ class Keyboard:
                     for chord in run:
                         found = [extra.get(sym) or keys[sym] for sym in map(_keysym, chord)]
                         shift = [keys[XK.XK_Shift_L][0]] if found[-1][1] and "Shift" not in chord else []
+                        began = time.monotonic()
                         with turn(sent):
                             strike(self._display, [*(code for code, _ in found[:-1]), *shift, found[-1][0]])
                         sent += 1
-                        time.sleep(gap)
+                        time.sleep(max(0, gap - min(time.monotonic() - began, _TURN_SECONDS)))
 
     @contextmanager
     def _unlocked(self, caps_lock: list[int]) -> Iterator[None]:

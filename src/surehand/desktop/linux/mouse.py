@@ -17,6 +17,9 @@ from surehand.desktop.linux.x11 import VANISHED, Screen, server_held, surface_at
 from surehand.errors import Cancelled, NotReady, SurehandError
 from surehand.screen import Box, Control, Layer
 
+_CLEARING_SECONDS = 0.1
+"""The window manager may not yet have passed on the last click, whose button then counts as down."""
+
 
 @dataclass(frozen=True)
 class Spot:
@@ -70,15 +73,20 @@ class Mouse:
 
     @contextmanager
     def _over(self, spot: Spot) -> Iterator[None]:
-        with self._held():
-            if not self._reaches(spot):
-                raise moved(spot.control)
-            if obstacle := self._reach.obstacle(spot.control.window, keys=False):
+        deadline = time.monotonic() + _CLEARING_SECONDS
+        while True:
+            with self._held():
+                if not self._reaches(spot):
+                    raise moved(spot.control)
+                if not (obstacle := self._reach.obstacle(spot.control.window, keys=False)):
+                    x, y = spot.point
+                    self._move(x - 1, y)  # Menus ignore a pointer that has not moved inside them.
+                    self._move(x, y)
+                    yield
+                    return
+            if time.monotonic() > deadline:
                 raise NotReady(f"{obstacle}.")
-            x, y = spot.point
-            self._move(x - 1, y)  # Menus ignore a pointer that has not moved inside them.
-            self._move(x, y)
-            yield
+            time.sleep(0.002)
 
     def click(self, spot: Spot, button: int, count: int) -> None:
         with self._over(spot):
