@@ -169,6 +169,40 @@ def test_a_form_is_sent_by_click_or_enter_only_once_agreed(attended, person, sit
     assert (site.told[2:], len(person.asked)) == (["sent ann", "sent bob"], 2)
 
 
+def test_enter_is_judged_by_how_the_page_is_built(desktop, site):
+    site.show(desktop, "")
+    for number, (page, text, asks) in enumerate(
+        [
+            ("<form id=f><input aria-label=Field></form><p><button form=f>Place order</button>", "3\n", True),
+            ("<form><input aria-label=Field><a href=#>Pay now</a></form>", "3\n", True),
+            ("<textarea aria-label='Type a message'></textarea>", "hi\n", True),
+            ("<div contenteditable aria-label='Message #general' style='height:100px'></div>", "hi\n", True),
+            ("<input aria-label=Field><div tabindex=0>Delete account</div>", "\t\n", True),
+            ("<form><textarea aria-label=Feedback rows=4></textarea><button>Send</button></form>", "a\nb", False),
+            ("<textarea aria-label=Notes rows=3></textarea><p><button>Submit</button>", "a\nb", False),
+            (
+                "<input aria-label=PIN type=password><button>Log in</button><button>Delete account</button>",
+                "a\n",
+                False,
+            ),
+        ]
+    ):
+        site.html = f"<!doctype html><h1>Page {number}</h1>{page}"
+        done(desktop, {"instruction": "Press F5", "check": {"text": f"Page {number}"}})
+        field = next(control for control in desktop.look().controls if control.layer and "editable" in control.states)
+        result = desktop.run_plan([{"instruction": f"Type it into [{field.label}]", "text": text}])
+        assert (bool(result.needs_confirmation), result.finished) == (asks, not asks), (page, result)
+
+
+def test_a_step_that_stopped_between_its_keys_goes_on_with_the_next(desktop, site):
+    site.show(desktop, "".join(f"""<button onclick="tell({n})">Delete {n}</button>""" for n in range(4)))
+    plan = ['Expect "Ready" is shown', "Press Tab 2 times", "Press Tab, Space"]
+    assert "Delete 2" in refused(desktop, *plan, kind="delete")
+    assert "Delete 2" in desktop.run_plan(plan, from_step=3).needs_confirmation
+    done(desktop, *plan, from_step=3, yes=True)
+    assert site.told == ["2"]
+
+
 def test_commands_need_a_person_and_a_bare_terminal_does_not(attended, person, tmp_path):
     (tmp_path / "go.py").write_text("open('ran', 'w')")
     for command in (

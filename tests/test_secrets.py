@@ -61,6 +61,14 @@ def test_a_secret_in_a_plain_field_is_blacked_out_wherever_it_shows(desktop, sit
     assert (len(pictures) > 12, [path.name for path in pictures if magenta(path)]) == (True, [])
 
 
+def test_a_question_shows_no_part_of_a_long_secret_or_one_of_several_lines(desktop, site):
+    site.show(desktop, "<form><label>Ticket <input></label><button>Send</button></form>")
+    inputs = {"long": SecretStr("Zq" + "0123456789" * 7), "lines": SecretStr("Zq1\nZq2")}
+    for steps in (['Type "{long}" into Ticket', "Click Send"], ["Open xterm", 'Type "{lines}"']):
+        result = desktop.run_plan(steps, inputs)
+        assert ("•••" in result.needs_confirmation, "Zq" in repr(result) + logged(result.logs)) == (True, False)
+
+
 def test_a_model_gets_the_name_of_a_secret_and_never_its_value(site):
     host = says("CONTINUE", window=1, subtask="Fill it in")
     replies = [host, says("CONTINUE", 'Type "{key}" into Ticket', "Press Tab"), says("FINISH"), says("FINISH")]

@@ -25,7 +25,7 @@ class Order:
     yes: bool
     plan: Sequence[Step] = ()
     """All of its steps; none if a model is to write them."""
-    from_a_step: bool = False
+    from_step: int | None = None
 
 
 def conduct(
@@ -67,7 +67,7 @@ def conduct(
         trace = Trace(settings.logs, order.task, settings, order.request, run.secrets) if settings.logs else None
         if trace:
             stack.callback(trace.close)
-        doubts = Doubts(str(trace.folder) if trace else order.task, order.plan, order.from_a_step)
+        doubts = Doubts(str(trace.folder) if trace else order.task, order.plan, order.from_step)
         guard = Guard(Policy(settings, run.desktop, order.yes), doubts, None if order.plan else order.request)
         loop = Loop(run, decider, settings, emit, guard, check)
         try:

@@ -7,6 +7,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import accumulate, islice
 from pathlib import Path
 
 import platformdirs
@@ -26,10 +27,10 @@ def _words(step: Step) -> tuple[str | None, ...]:
 
 
 class Doubts:
-    """A run resumes another if it has the same `task`, or if it follows the same `plan` and is `from_a_step`."""
+    """A run resumes another if it has the same `task`, or if it follows the same `plan` and has a `from_step`."""
 
-    def __init__(self, task: str | None = None, plan: Sequence[Step] = (), from_a_step: bool = False) -> None:
-        self._task, self._plan, self._from_a_step = task, {step.number: step for step in plan}, from_a_step
+    def __init__(self, task: str | None = None, plan: Sequence[Step] = (), from_step: int | None = None) -> None:
+        self._task, self._plan, self._from_step = task, {step.number: step for step in plan}, from_step
         self._folder = platformdirs.user_state_path("surehand", appauthor=False) / "doubts"
         self._open: set[Path] = set()
         self._open_deeds: set[str] = set()
@@ -39,8 +40,31 @@ class Doubts:
         step = self._plan.get(number)
         names = [_digest(self._task, _words(step) if step else deed)] if self._task else []
         if step and by_plan:
-            names.append(_digest(*(_words(earlier) for earlier in self._plan.values() if earlier.number <= number)))
+            names.append(self._way_to[number])
         return [self._folder / f"{name}.json" for name in names]
+
+    @cached_property
+    def _way_to(self) -> dict[int, str]:
+        """For each step, a digest of the plan up to it."""
+        digests = accumulate(self._plan.values(), lambda earlier, step: _digest(earlier, _words(step)), initial="")
+        return dict(zip(self._plan, islice(digests, 1, None), strict=True))
+
+    def keys_sent(self, number: int) -> int:
+        if number == self._from_step:
+            with suppress(OSError, ValueError, KeyError):
+                return int(json.loads((self._folder / f"{self._way_to[number]}.keys").read_bytes())["sent"])
+        return 0
+
+    def note_keys(self, number: int, sent: int) -> None:
+        """So many of a step's keys had gone when it stopped for a person. With 0, the note is dropped."""
+        if number not in self._plan:
+            return
+        path = self._folder / f"{self._way_to[number]}.keys"
+        if sent:
+            self._write([path], {"step": number, "sent": sent})
+            self._left.add(path.name)
+        elif path.name in self._left:
+            self._remove([path])
 
     def of_this_run(self, deed: str) -> bool:
         return deed in self._open_deeds
@@ -48,7 +72,7 @@ class Doubts:
     def of_an_earlier_run(self, number: int, deed: str) -> list[Path]:
         if not self._left:
             return []
-        return [file for file in self._files(number, deed, self._from_a_step) if file.name in self._left]
+        return [file for file in self._files(number, deed, self._from_step is not None) if file.name in self._left]
 
     @cached_property
     def _left(self) -> set[str]:
@@ -57,20 +81,23 @@ class Doubts:
         return set()
 
     def note(self, number: int, deed: str) -> None:
+        self._write(files := self._files(number, deed, by_plan=True), {"step": number})
+        self._open.update(files)
+        self._open_deeds.add(deed)
+
+    def _write(self, files: Sequence[Path], fields: dict[str, int]) -> None:
         try:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            for path in self._files(number, deed, by_plan=True):
-                self._open.add(path)
+            for path in files:
                 with path.open("w", encoding="utf-8") as file:
-                    print(json.dumps({"format": FORMAT, "step": number, "time": time.time()}), file=file, flush=True)
+                    print(json.dumps({"format": FORMAT, "time": time.time()} | fields), file=file, flush=True)
                     os.fsync(file.fileno())
         except OSError as problem:
-            self.settle(number, deed)
+            self._remove(files)
             raise Halt(
                 f"The step cannot be undone, and was not done: the note that keeps it from being done twice cannot be "
                 f"written in {self._folder} ({problem.strerror})."
             ) from None
-        self._open_deeds.add(deed)
 
     def settle(self, number: int, deed: str) -> None:
         self._open_deeds.discard(deed)

@@ -14,7 +14,9 @@ from surehand.screen import Control, Picture
 T = TypeVar("T")
 MASK = "•••"
 _SHORT = 4
-"""Up to this length a secret is looked for only as a whole word."""
+"""Up to this length a secret is looked for only as a whole word, as is one that may be an ordinary word."""
+_PART = 12
+"""So much of a longer one gives it away, as where a text was cut short."""
 _OUR_WORDS = {
     *("event", "outcome", "action", "agent", "status", "type", "state", "states", "label", "id", "parent", "row"),
     *("form", "kinds", "agreed", "pictures", "logs", "Agent", "Status", "Function", "ControlLabel"),
@@ -30,11 +32,14 @@ def _spellings(value: str) -> list[str]:
     escaped = json.dumps(value, ensure_ascii=False)[1:-1].replace("</", "<\\/")
     forms = {value, " ".join(value.split()), value.replace('"', '""'), escaped, repr(value)[1:-1]}
     forms |= {quote(plain), quote(plain, safe=""), quote_plus(plain), value.replace("'", "'\"'\"'")}
+    forms |= {line.strip() for line in re.split("[\n\t]", value) if len(line.strip()) > _PART}
     patterns = [re.escape(form) for form in sorted(forms, key=len, reverse=True) if form]
-    if len(value) <= _SHORT:
+    if len(value) <= _SHORT or (value.isalpha() and value.isascii() and len(value) <= _PART):
         return [rf"(?<![0-9A-Za-z{{]){pattern}(?![0-9A-Za-z])" for pattern in patterns]
     if re.fullmatch(r"[\d -]{8,}", value):
         patterns.append("[ -]?".join(re.findall(r"\d", value)))
+    if len(value) > _PART:
+        patterns.append(re.escape(value[:_PART]) + r"""[^\s"']*""")
     return [f"(?i:{pattern})" for pattern in patterns]
 
 

@@ -120,9 +120,7 @@ class Session:
                 result = loop.follow(steps)
                 return loop.conclude() if result.finished else result
 
-            return self._carry_out(
-                Order(loaded.task or "", task, yes, loaded.steps, from_step is not None), run, follow
-            )
+            return self._carry_out(Order(loaded.task or "", task, yes, loaded.steps, from_step), run, follow)
 
     def run(
         self,

@@ -198,7 +198,7 @@ class Pick(InMenu):
 
     def gesture(self) -> Gesture:
         # Choosing "Pay by card" in a form pays nothing. A list of actions may carry out "Delete" at once.
-        plain = self.menu and self.menu.type == "ComboBox" and "delete" not in of_words(self.chosen.name)
+        plain = self.menu and self.menu.type == "ComboBox" and of_words(self.chosen.name) <= {"pay", "send"}
         return Gesture(uses=self.control) if plain else super().gesture()
 
     def perform(self) -> None:

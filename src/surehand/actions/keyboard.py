@@ -21,7 +21,6 @@ _TYPOGRAPHY = str.maketrans("“”„‘’–—\xa0", '"""\'\'-- ')
 class Keys(Move):
     """Sends its keys in parts, since what a key sets off depends on those before it."""
 
-    _sent = 0
     _first = Look(None)
     """The look from before the first part."""
 
@@ -29,19 +28,18 @@ class Keys(Move):
         raise NotImplementedError
 
     def _part(self, into: Control | None = None) -> tuple[Chord, ...]:
-        left = self.keys()[self._sent :]
+        left = self.keys()[self.sent :]
         return left[: judged_together(left, into or self.before.focused, self.before)]
 
     def awaits_more(self, look: Look) -> bool:
         old, now = self.before, look
         opened = (old.window and old.window.id, old.has_open_menu) != (now.window and now.window.id, now.has_open_menu)
         moved = now.focused is not None and now.focused.id != (old.focused and old.focused.id)
-        return may_open_something(self.keys()[self._sent - 1]) and (look.loading or not (opened or moved))
+        return may_open_something(self.keys()[self.sent - 1]) and (look.loading or not (opened or moved))
 
     def _went(self, count: int) -> None:
-        self._first = self._first if self._sent else self.before
-        self.unfinished = self._sent + count < len(self.keys())
-        self._sent = self._sent + count if self.unfinished else 0
+        self._first = self._first if self.sent else self.before
+        self.sent = self.sent + count if self.sent + count < len(self.keys()) else 0
 
 
 class Press(Keys):
@@ -131,7 +129,7 @@ class Type(Keys):
     def perform(self) -> None:
         check_typable(self.text)
         gesture = self.gesture()
-        part = self.text[self._sent :][: len(gesture.keys)]
+        part = self.text[self.sent :][: len(gesture.keys)]
         self._mind_secret(part, gesture.into or self.before.focused)
         if self.unfinished:
             self.run.desktop.type(self.front(), part)

@@ -119,8 +119,8 @@ class Move:
     sends_input = True
     acts = True
     """It does more than look."""
-    unfinished = False
-    """It has sent a part of its input. The rest is judged from a new look."""
+    sent = 0
+    """How many of its keys have gone, while there are more. Those are judged from a new look."""
     needs_window = True
     patience: float | None = None
     """How long an attempt waits for the effect before the next, if not until the deadline."""
@@ -139,6 +139,10 @@ class Move:
     def chosen(self) -> Control:
         assert self.control
         return self.control
+
+    @property
+    def unfinished(self) -> bool:
+        return self.sent > 0
 
     def fits(self, control: Control) -> bool:
         return True

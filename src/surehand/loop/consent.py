@@ -46,7 +46,11 @@ class Consent:
         """Whether the step is irreversible by its words, or by the control that fits them best so far."""
         best = next((control for control in sight.look.controls if control.label == sight.decision.choice), None)
         named = any(meaning.of_words(unquoted(part)) for part in (self._step.target or "").split(">"))
-        return self.irreversible or named or bool(assess(Gesture(clicks=best), sight.look).kinds)
+        return self.irreversible or named or bool(assess(Gesture(clicks=best), sight.look, self._run.secrets).kinds)
+
+    def take_up(self, move: Move) -> None:
+        """A step that waited for a person between two of its keys goes on with the next."""
+        move.sent = self._guard.doubts.keys_sent(self._step.number)
 
     def admit(self, move: Move) -> None:
         """Returns only if the run may work in the move's application."""
@@ -79,6 +83,7 @@ class Consent:
             if self._step.action == "menu" and ">" in (self._step.target or ""):
                 self._run.desktop.dismiss()  # An open menu holds the keyboard that the person must answer with.
             if not self._run.person.confirm(self._run.secrets.text(question)):
+                self._guard.doubts.note_keys(self._step.number, move.sent)
                 raise NeedsPerson(f"{question} {advice}".strip(), [] if advice else verdict.kinds)
             self._answered.add(question)
             raise Agreed
@@ -86,7 +91,9 @@ class Consent:
 
     def _assess(self, move: Move) -> Verdict:
         run, step, gesture, look = self._run, self._step, move.gesture(), move.before
-        verdict = assess(gesture, look, lambda: run.desktop.shortcuts(move.front()), step.discreet().instruction)
+        verdict = assess(
+            gesture, look, run.secrets, lambda: run.desktop.shortcuts(move.front()), step.discreet().instruction
+        )
         if self._guard.request is not None:
             verdict = with_caution(verdict, gesture, step, look, self._guard.request, run.secrets)
         if step.irreversible and move.final and not (verdict.kinds or self._noted):
@@ -110,6 +117,7 @@ class Consent:
     @contextmanager
     def sending(self) -> Iterator[None]:
         """Around the input of the move that was agreed to last."""
+        self._guard.doubts.note_keys(self._step.number, 0)
         if not (deed := self._deed):
             yield
             return

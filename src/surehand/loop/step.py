@@ -49,6 +49,7 @@ class Turn:
 
     def _make(self, move: Move) -> Outcome:
         self.move, outcome = move, None
+        self.consent.take_up(move)
         while not outcome:
             try:
                 outcome = self._act(move) or self._verify(move)

@@ -1,11 +1,13 @@
 """Tells which input cannot be undone, from the real control in its context."""
 
 import shlex
+from dataclasses import replace
 
 from surehand.keys import Chord
 from surehand.safeguard import keys, meaning, programs
 from surehand.safeguard.verdict import Deed, Gesture, Verdict
-from surehand.screen import Control, Layer, Look
+from surehand.screen import Control, Layer, Look, main_window
+from surehand.secrets import Secrets
 
 __all__ = ["Deed", "Gesture", "Verdict", "assess", "meaning"]
 
@@ -15,9 +17,29 @@ _OPAQUE = ("Document", "Pane", "Image", "Group")
 _MOST_NAMED = 5
 
 
-def assess(gesture: Gesture, look: Look, shortcuts: keys.Shortcuts = list, otherwise: str = "") -> Verdict:
+def assess(
+    gesture: Gesture, look: Look, secrets: Secrets, shortcuts: keys.Shortcuts = list, otherwise: str = ""
+) -> Verdict:
     """`otherwise` names the action where the gesture is too slight to."""
-    where = f' in "{look.window.title}"' if look.window else ""
+    verdict = _judged(gesture, look, secrets, shortcuts, otherwise)
+    risky = next((deed for deed in verdict.deeds if deed.kinds), None)
+    # Secrets are masked before anything is cut short, and after it is judged: one may be a word that matters.
+    return (
+        replace(verdict, detail=_context(secrets.hide(risky), secrets.hide(look)))
+        if risky and not (gesture.opens or gesture.calls)
+        else verdict
+    )
+
+
+def _where(look: Look) -> str:
+    """A message box may have no title."""
+    if not look.window:
+        return ""
+    return f' in "{look.window.title or main_window(look.windows, look.window).title or look.window.application}"'
+
+
+def _judged(gesture: Gesture, look: Look, secrets: Secrets, shortcuts: keys.Shortcuts, otherwise: str) -> Verdict:
+    where = _where(look)
     if program := gesture.opens:
         if program.installed:
             return Verdict(f"Open {program.name} (`{shlex.join(program.command)}`)")
@@ -26,12 +48,12 @@ def assess(gesture: Gesture, look: Look, shortcuts: keys.Shortcuts = list, other
         return Verdict(f"Call the action {gesture.calls}{where}", (Deed(None, frozenset({"other"})),))
     if gesture.clicks:
         verb = "Double-click" if gesture.twice else "Click"
-        return _verdict(f"{verb} the {gesture.clicks}{where}", _of_click(gesture, gesture.clicks, look), look)
+        return Verdict(f"{verb} the {gesture.clicks}{where}", tuple(_of_click(gesture, gesture.clicks, look)))
     if gesture.drags and gesture.drops_on:
         deeds = _of_drop(gesture.drags, gesture.drops_on, look)
-        return _verdict(f"Drag the {gesture.drags} to the {gesture.drops_on}{where}", deeds, look)
+        return Verdict(f"Drag the {gesture.drags} to the {gesture.drops_on}{where}", tuple(deeds))
     if gesture.keys:
-        return _of_keys(gesture, look, shortcuts, where)
+        return _of_keys(gesture, look, secrets, shortcuts)
     return Verdict(f"{otherwise} (the {gesture.uses}{where})" if gesture.uses else otherwise, (Deed(gesture.uses),))
 
 
@@ -61,8 +83,8 @@ def _of_drop(source: Control, destination: Control, look: Look) -> list[Deed]:
     return deeds
 
 
-def _of_keys(gesture: Gesture, look: Look, shortcuts: keys.Shortcuts, where: str) -> Verdict:
-    focus = gesture.into or look.focused
+def _of_keys(gesture: Gesture, look: Look, secrets: Secrets, shortcuts: keys.Shortcuts) -> Verdict:
+    focus, where = gesture.into or look.focused, _where(look)
     deeds = keys.deeds(gesture.keys, focus, look, shortcuts)
     if gesture.typed:
         action = f"Type into the {focus}" if focus else "Type"
@@ -70,22 +92,17 @@ def _of_keys(gesture: Gesture, look: Look, shortcuts: keys.Shortcuts, where: str
     else:
         action = f"Press {_spelt(gesture.keys)}"
     if programs.is_terminal(look, focus):
-        text = "".join(chord[-1] if len(chord[-1]) == 1 else f"<{chord[-1]}>" for chord in gesture.keys)
+        text = secrets.text(gesture.text).replace("\n", "<Enter>").replace("\t", "<Tab>")
         return Verdict(f"Type `{text}`{where}" if gesture.typed else action + where, (*deeds, Deed(focus)))
     action += where
-    if set_off := [str(deed.control) for deed in deeds if deed.kinds and deed.control and deed.control != focus]:
+    if set_off := [str(d.control) for d in deeds if d.kinds and d.control and "editable" not in d.control.states]:
         action += f", which can set off the {' or the '.join(set_off[:_MOST_NAMED])}"
-    return _verdict(action, [*deeds, Deed(focus)], look)
+    return Verdict(action, (*deeds, Deed(focus)))
 
 
 def _spelt(chords: tuple[Chord, ...]) -> str:
     names = ("+".join("Space" if key == " " else key.upper() if len(key) == 1 else key for key in c) for c in chords)
     return ", ".join(names) if len(chords) <= _MOST_NAMED else f"{len(chords)} keys, the last {list(names)[-1]}"
-
-
-def _verdict(action: str, deeds: list[Deed], look: Look) -> Verdict:
-    risky = next((deed for deed in deeds if deed.kinds), None)
-    return Verdict(action, tuple(deeds), _context(risky, look) if risky else "")
 
 
 def _context(deed: Deed, look: Look) -> str:
@@ -94,7 +111,7 @@ def _context(deed: Deed, look: Look) -> str:
     if control and (text := meaning.said_around(control, look)):
         return f'The screen says: "{text[:300]}"'
     fields = [c for c in look.controls if control and control.form and c.form == control.form and c.value]
-    if fields:
+    if fields := [field for field in fields if "password" not in field.states]:
         return f"The form holds {_listed([f'{field.name}: {field.value}' for field in fields])}."
     if control and (control.row or control.layer is Layer.PAGE):
         texts = [c for c in look.visible if c.type in ("Text", *programs.ITEMS) and c.layer == control.layer]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import dropwhile, takewhile
 
 from surehand.errors import UsageError
@@ -20,8 +21,8 @@ _EDITING = {("Ctrl", key) for key in "acvxyz"}
 _PRESSABLE = ("Button", "MenuItem", "Hyperlink", "Text", "Image", "CheckBox")
 _SENDING = ({"Ctrl", "Enter"}, {"Alt", "s"})
 """Mail and chat programs send by these, mostly without saying so."""
-_TALLEST_COMPOSER = 90
-"""A text area up to this height, with its button beside it, is a chat's: Enter sends."""
+_TWO_LINES, _SIX_LINES = 45, 110
+"""Heights of a text area, in pixels."""
 
 
 def _is_character(chord: Chord) -> bool:
@@ -56,7 +57,7 @@ def _only_edits(focus: Control | None, look: Look) -> Callable[[Chord], bool]:
     if _in_sheet(focus, look) or ("multiline" in focus.states and not focus.layer):
         own |= _MOVING | {"Enter"}
     elif "multiline" in focus.states:
-        own |= {"Up", "Down"} | (set() if _composer_buttons(focus, look) else {"Enter"})
+        own |= {"Up", "Down"} | (set() if _is_chat(focus, look) else {"Enter"})
     return lambda chord: (
         _is_character(chord) or chord in _EDITING or (chord[-1] in own and chord[:-1] in ((), ("Shift",)))
     )
@@ -114,7 +115,7 @@ def _front(look: Look) -> list[Control]:
 
 def _of_key(chord: Chord, focus: Control | None, look: Look, shortcuts: Shortcuts) -> list[Deed]:
     key, writing = chord[-1], _is_writing(focus, look)
-    if chord == ("Escape",) or chord in _EDITING or (writing and key in ("Delete", "Backspace")):
+    if chord == ("Escape",) or (writing and key in ("Delete", "Backspace")):
         return []
     if chord in (("Enter",), (" ",)):
         return _activated(key, focus, look)
@@ -177,6 +178,8 @@ def _activated(key: str, focus: Control | None, look: Look) -> list[Deed]:
         return _clicked(choices or front, look)
     if focus is None or (top is Layer.DIALOG and focus.layer < top):
         return _clicked(front if top is Layer.DIALOG else [], look)
+    if focus.type == "Pane" and focus.layer and len(captions := look.inside(focus)) <= 2:  # A page's own button.
+        return _clicked([replace(focus, type="Button"), *captions], look)
     if focus.type in _PRESSABLE and not (focus.type in ("CheckBox", "Text", "Image") and key == "Enter"):
         return _clicked([focus], look)
     opened = [_unnamed("command")] * any(map(programs.is_program, _selected_files(look, focus)))
@@ -197,25 +200,28 @@ def _submitted(field: Control, look: Look) -> list[Deed]:
     found = [Deed(field, meaning.of_entry(field, look))]
     if field.form and not own and look.more:
         return [*found, _unnamed("other")]  # Its button is among what was not read.
-    if field.form or field.layer is Layer.DIALOG:
+    if own and (field.form or field.layer is Layer.DIALOG):
         return found + _clicked(own, look)
-    following = _following(field, look)
+    # A form's button may stand outside it, or be a link. After a password, the first one logs in.
+    following = _following(field, look, ("Button", "Hyperlink") if field.form else ("Button",))
+    following = following[: 1 if "password" in field.states else None]
+    following += [button for button in buttons if field.form and not button.form and "default" in button.states]
     return found + _clicked([c for c in following if field.layer or c.box.level_with(field.box)], look)
 
 
-def _following(field: Control, look: Look) -> list[Control]:
-    """The first buttons after a field, unless a list or table comes first."""
-    later = list(dropwhile(lambda control: control.id != field.id, look.controls))[1:]
-    later = [c for c in later if c.layer == field.layer and c.form == field.form]
-    ahead = dropwhile(lambda c: c.type != "Button", takewhile(lambda c: c.row == field.row, later))
-    return list(takewhile(lambda control: control.type == "Button", ahead))
+def _following(field: Control, look: Look, types: tuple[str, ...] = ("Button",)) -> list[Control]:
+    """The first buttons after a field, unless a list, a table or another form comes first."""
+    later = [c for c in dropwhile(lambda control: control.id != field.id, look.controls) if c.layer == field.layer]
+    near = takewhile(lambda c: c.row == field.row and c.form in ("", field.form), later)
+    return list(takewhile(lambda c: c.type in types, dropwhile(lambda c: c.type not in types, near)))
 
 
-def _composer_buttons(area: Control, look: Look) -> list[Control]:
-    if area.box.height > _TALLEST_COMPOSER or meaning.is_search(area):
-        return []
-    others = [c for c in look.visible if "editable" in c.states and c.id != area.id and c.layer == area.layer]
-    if area.form and any(other.form == area.form for other in others):
-        return []
-    beside = [c for c in _following(area, look) if c.box.level_with(area.box) or not area.form]
-    return [button for button in beside if "send" in meaning.of_click(button, look)]
+def _is_chat(area: Control, look: Look) -> bool:
+    """Whether Enter may send from this text area, and not break a line: it stands alone, and is named or placed so."""
+    fields = [c for c in look.visible if "editable" in c.states and (c.layer, c.form) == (area.layer, area.form)]
+    if any(field.id != area.id and not meaning.is_search(field) for field in fields) or meaning.is_search(area):
+        return False
+    if area.form and area.box.height > _TWO_LINES:
+        return False
+    beside = [c for c in _following(area, look) if c.box.level_with(area.box) and area.box.height <= _SIX_LINES]
+    return bool(meaning.of_entry(area, look)) or any("send" in meaning.of_click(c, look) for c in beside)

@@ -15,9 +15,8 @@ _SETTINGS = re.compile(r"(?:^|(?<=[/\\]))\.[a-z][^\s\"']*|(?<![^\s\"'])/etc/[^\s
 def with_caution(verdict: Verdict, gesture: Gesture, step: Step, look: Look, request: str, secrets: Secrets) -> Verdict:
     field = gesture.into or look.focused
     if gesture.typed:
-        written = "".join(chord[-1] if len(chord[-1]) == 1 else " " for chord in gesture.keys)
-        given = "" if field and "password" in field.states else written
-        paths = written if field and "multiline" not in field.states and field.layer is not Layer.PAGE else ""
+        given = "" if field and "password" in field.states else gesture.text
+        paths = gesture.text if field and "multiline" not in field.states and field.layer is not Layer.PAGE else ""
     else:
         paths = " ".join(gesture.opens.command[1:]) if gesture.opens else ""
         given = paths + (str(step.arguments) if step.action == "call" else "")

@@ -39,6 +39,11 @@ class Gesture:
     uses: Control | None = None
     """A control that is worked on, and not set off."""
 
+    @property
+    def text(self) -> str:
+        """What its keys spell."""
+        return "".join({"Enter": "\n", "Tab": "\t"}.get(chord[-1], chord[-1]) for chord in self.keys)
+
 
 @dataclass(frozen=True)
 class Deed:
