@@ -165,7 +165,7 @@ def explain(problem: ValidationError, known: Sequence[str]) -> str:
     first = problem.errors()[0]
     keys = [part for part in first["loc"] if isinstance(part, str)]
     key = keys[-1] if keys else ""
-    secret = "agents" in keys  # What was given there may hold a model's key.
+    secret = bool({"agents", "secrets"} & set(keys))  # What was given there may hold a key.
     extras = [str(error["loc"][-1]) for error in problem.errors() if error["type"] == "extra_forbidden"]
     if extras:
         known = list(Check.model_fields if "check" in keys else AgentModel.model_fields if secret else known)

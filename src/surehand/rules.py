@@ -29,12 +29,16 @@ class Rule(BaseModel, frozen=True, extra="forbid"):
         if not isinstance(given, dict):
             return given
         fields = {str(key).strip().lower(): value for key, value in given.items()}
+        if unknown := fields.keys() - cls.model_fields.keys():
+            raise ValueError(f'"{min(unknown)}" is no key of a rule. The keys are {", ".join(cls.model_fields)}')
         if empty := [key for key, value in fields.items() if value is None]:  # It would widen the rule.
             raise ValueError(f'"{empty[0]}" has no value')
         if isinstance(kind := fields.get("kind"), str):
             fields["kind"] = kind.strip().lower()
             if fields["kind"] not in KINDS:
-                raise ValueError(f'"{kind}" is no kind of action. The kinds are {", ".join(KINDS)}')
+                raise ValueError(
+                    f'"{kind}" is none of the kinds {", ".join(KINDS)}. A name takes `application:` or `control:`'
+                )
         return fields
 
     @model_validator(mode="after")

@@ -20,6 +20,10 @@ def _sendable(key: SecretStr) -> SecretStr:
     return key
 
 
+def _with_no_source(given: object) -> object:
+    return dict.fromkeys(map(str, given)) if isinstance(given, list | tuple) else given
+
+
 class AgentModel(BaseModel, frozen=True, extra="forbid", hide_input_in_errors=True):
     model: str
     base_url: str | None = None
@@ -53,7 +57,7 @@ class Settings(BaseSettings):
     allow: Rules = ()
     deny: Rules = ()
     only_applications: Annotated[tuple[Name, ...], BeforeValidator(as_list)] | None = None
-    secrets: dict[str, str | None] = Field(default_factory=dict)
+    secrets: Annotated[dict[str, str | None], BeforeValidator(_with_no_source)] = Field(default_factory=dict)
     dry_run: bool = False
 
     edit_plan: bool = False

@@ -19,7 +19,7 @@ Place = Window | Program | None
 
 
 def _spaced(name: str) -> str:
-    return " ".join(["", *re.findall(r"[^\W_]+", name.casefold()), ""])
+    return " ".join(["", *re.findall(r"[^\W_]+", normal(name)), ""])
 
 
 class Policy:
