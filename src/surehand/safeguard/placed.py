@@ -59,6 +59,8 @@ def _only_leads(name: Name, control: Control, near: Surroundings) -> bool:
             and not name.concepts & {"now", "price", "remark"}
         ):
             return True
+        if name.kinds == kinds("pay") and len(words) == 1 and "noun" in words[0] and not near.fields:
+            return "price" not in concepts_of(*near.texts[-6:])  # "Book", "Checkout"
         if "reset" in name.verbs and "login" in near.headings | near.beside:
             return True
     if control.type != "Button" and len(words) == 2 and words[1] & {"topic", "thing", "the"} == {"topic"}:
