@@ -126,10 +126,17 @@ def _of_saving(name: Name, said: Said) -> Kinds:
     return HARMLESS if name.verbs and name.verbs <= INERT else _DISCARD
 
 
+def _is_plain(refusal: Name) -> bool:
+    return refusal.bare and not refusal.concepts & (WEIGHTY | {"version", "side"})
+
+
 def _of_refusal(name: Name, question: _Question) -> Kinds:
     said, others = question.said, question.near.names
     if said.offers_to_save and name.concepts & {"no", "back"} == {"no"} and not name.verbs:
         return _DISCARD
+    # One of a warning's buttons goes through with it: if the others plainly back out, it is the one that says more.
+    if question.confirms and question.only_ways_out and not _is_plain(name) and all(map(_is_plain, others)):
+        return HARMLESS if name.negated or said.offers_to_save else said.warned
     # Under "Cancel this order?", with "Keep it" as the only other answer, Cancel is no refusal.
     if question.only_ways_out and "keep" not in name.verbs and not name.concepts & {"no", "not"}:
         if name.verbs & said.asked:
@@ -165,6 +172,9 @@ def _of_agreement(name: Name, question: _Question) -> Kinds:
         return HARMLESS
     if not near.dialog and "over" in near.headings and not near.fields:
         return HARMLESS
+    notice = near.dialog and near.texts and not (near.others or near.fields or said.concepts & {"asks", "price"})
+    if notice and not (said.warned or name.verbs):
+        return HARMLESS
     found = said.warned | of_form(near)
     if ("onward" in name.concepts and not near.dialog) or name.concepts & {"topic", "message"}:
         return found
@@ -177,7 +187,9 @@ def _of_agreement(name: Name, question: _Question) -> Kinds:
         found |= done_to("confirm", about, True) | (_OTHER if about & {"approve!", "approve~"} else HARMLESS)
     if "apply" not in name.verbs or question.way_out:
         found |= question.payment
-    return found or question.doubt
+    # Nobody asks to have a trifle confirmed.
+    solemn = "confirm" in name.verbs and "onward" not in name.concepts and question.explains
+    return found or question.doubt or (_OTHER if solemn and "slight" not in said.concepts else HARMLESS)
 
 
 def _of_own_words(name: Name, question: _Question) -> Kinds:

@@ -140,6 +140,8 @@ def _is_slight(verbs: Term, noun: Term, objects: Term, editing: bool) -> bool:
         return False
     if "cookie" in objects and verbs <= {"grant", "accept", "refuse", "enable", "disable", "confirm"}:
         return True
+    if "behind" in objects and verbs <= {"send", "move"}:
+        return True
     if "basket" in objects:
         return not verbs & {"send", "confirm", "start"} and "bin" not in objects
     if editing and verbs <= _EDITS and (noun if objects & WEIGHTY else objects) & {"part", "slight"}:

@@ -35,7 +35,9 @@ def in_place(name: Name, control: Control, look: Look, near: Surroundings) -> Ki
         )
         return HARMLESS if tame else name.kinds | (of_form(near) & kinds("command"))
     if name.concepts & {"reply!", "contact"} or ("remark" in name.concepts and "see" not in name.verbs):
-        sends = control.type in ("Button", "Image") and not (name.negated or name.verbs & {"cancel", "do"})
+        sends = control.type in ("Button", "Image") and not (
+            name.negated or name.verbs & {"cancel", "do"} or {"save!", "do!"} <= name.concepts
+        )
         ready = "topic" not in name.concepts and has_writing(near, "reply" in name.verbs)
         return kinds("send") if sends and ready else HARMLESS
     if not name.verbs:

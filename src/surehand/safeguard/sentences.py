@@ -37,7 +37,10 @@ def _foretold(words: Sequence[Term], editing: bool) -> Kinds:
     spared = _TIDYING if slight and not everything & (WEIGHTY | {"forever", "final", "message"}) else Term()
     for clause in clauses(words):
         for index, term in enumerate(clause):
-            verbs = verbs_in(term, "~") | (Term() if is_noun(clause, index) else verbs_in(term))
+            # "The installation begins": with no other verb, the noun is the deed.
+            others = Term().union(*(verbs_in(t) | verbs_in(t, "~") for t in clause if t is not term)) - {"go", "start"}
+            named = is_noun(clause, index) and not ("will" in everything and not others and "install!" in term)
+            verbs = verbs_in(term, "~") | (Term() if named else verbs_in(term))
             if (verbs or fixed_in(term)) and not is_negated(clause, index):
                 near = Term().union(*clause[max(0, index - 5) : index], *clause[index + 1 : index + 6])
                 near -= {"now", "forever", "everything", "loose"}
