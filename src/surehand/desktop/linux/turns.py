@@ -73,6 +73,9 @@ class Turns:
         self._thefts_left -= 1
         try:
             self._screen.activate(own)
+        except NotReady:
+            return True  # Another window may have taken it in that very moment, which the next turn finds.
+        try:
             self._screen.catch_up(own.id)
             if not self._cursor_is_back():
                 raise lost
