@@ -82,6 +82,7 @@ def test_typing_stops_for_a_program_that_keeps_the_focus_or_grabs_the_keyboard(f
                 xdotool("windowactivate", reminder.id)
         sent = re.search(rf'lost the focus to "Reminder", after (\d+) of {len(TEXT)} keys', run.result().error)
         eventually(lambda: typed(form) == TEXT[: int(sent[1])])
+        assert run.result().saw["acted"]
         with meanwhile(desktop.run_plan, [typing(f"x{TEXT}")], window="Fragile") as run:
             eventually(lambda: typed(form).startswith("x"))
             prompt = pop_up(x, override_redirect=True)

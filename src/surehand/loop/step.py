@@ -5,7 +5,7 @@ from collections.abc import Callable
 from surehand.actions import ACTIONS
 from surehand.actions.move import Missing, Move, Run, changed
 from surehand.decider import Decider
-from surehand.errors import NotReady
+from surehand.errors import NotReady, SurehandError
 from surehand.events import Outcome
 from surehand.loop.consent import Agreed, Consent, Guard
 from surehand.loop.sight import Sight, Stop
@@ -79,15 +79,22 @@ class Turn:
                 consent.obtain(move, sight.probability)
                 self._leftover = sight.is_done and move.sends_input and (self._leftover or not move.unfinished)
                 self.picture = run.camera.take(run.window, early, move.before)
-                with consent.sending():
-                    move.perform()
-                self.acted |= move.final
+                self._send(move)
                 return None
             except NotReady as reason:  # Kept itself, it would hold this step's pictures in a cycle.
                 problem, missing = str(reason), isinstance(reason, Missing)
         if self.step.optional and missing and not self.acted:
             return self._skip("it is optional, and its control is not there")
         raise Stop(problem)
+
+    def _send(self, move: Move) -> None:
+        with self.consent.sending():
+            try:
+                move.perform()
+            except SurehandError as problem:  # Keys may have been cut short.
+                self.acted |= self.step.action in ("type", "press") and not isinstance(problem, NotReady)
+                raise
+        self.acted |= move.final
 
     def _verify(self, move: Move) -> Outcome | None:
         """Watch for the move's own effect and for the expected result. None asks for more of it, or another attempt."""
