@@ -17,6 +17,10 @@ class Halt(SurehandError):
     """The run ends here, and no planner is asked for a way round."""
 
 
+class CutShort(SurehandError):
+    """Some of the keys were sent, and the rest were not."""
+
+
 class NotReady(SurehandError):
     """The window or control cannot take input or be read just now. No input was sent, so trying again is safe."""
 

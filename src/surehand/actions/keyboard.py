@@ -6,7 +6,7 @@ import unicodedata
 from surehand.actions import dates
 from surehand.actions.move import Aim, Move, changed
 from surehand.checks import Verdict
-from surehand.errors import NotReady, SurehandError
+from surehand.errors import CutShort, NotReady
 from surehand.keys import Chord, check_typable, parse_keys
 from surehand.plan import as_text
 from surehand.safeguard import Gesture
@@ -178,7 +178,7 @@ class Type(Keys):
             try:
                 desktop.press(window, [("Delete",) if clears else ("Enter",)])
             except NotReady as problem:
-                raise (SurehandError(f"The text was typed, and no more. {problem}") if text else problem) from None
+                raise (CutShort(f"The text was typed, and no more. {problem}") if text else problem) from None
 
     def _focus(self, control: Control) -> None:
         """Click the field, and make sure that the keys will go there."""

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from surehand.errors import NotReady, SurehandError
+from surehand.errors import CutShort, NotReady, SurehandError
 from surehand.screen import Control, Layer, Look, Window, main_window, unblocked
 
 _ACTIVE_PARTS = {"Button", "CheckBox", "RadioButton", "Hyperlink", "ComboBox", "Edit", "TreeItem", "MenuItem"}
@@ -59,7 +59,7 @@ def drag_path(start: tuple[int, int], end: tuple[int, int]) -> Iterator[tuple[in
 
 
 def cut_short(problem: str, sent: int, of: int) -> SurehandError:
-    return SurehandError(f"{problem}, after {sent} of {of} keys.") if sent else NotReady(f"{problem}.")
+    return CutShort(f"{problem}, after {sent} of {of} keys.") if sent else NotReady(f"{problem}.")
 
 
 def focus_lost(window: Window, thief: Window | None, sent: int, of: int) -> SurehandError:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from surehand.actions import ACTIONS
 from surehand.actions.move import Missing, Move, Run, changed
 from surehand.decider import Decider
-from surehand.errors import NotReady, SurehandError
+from surehand.errors import Cancelled, CutShort, NotReady
 from surehand.events import Outcome
 from surehand.loop.consent import Agreed, Consent, Guard
 from surehand.loop.sight import Sight, Stop
@@ -91,8 +91,8 @@ class Turn:
         with self.consent.sending():
             try:
                 move.perform()
-            except SurehandError as problem:  # Keys may have been cut short.
-                self.acted |= self.step.action in ("type", "press") and not isinstance(problem, NotReady)
+            except (CutShort, Cancelled):
+                self.acted |= self.step.action in ("type", "press")
                 raise
         self.acted |= move.final
 
