@@ -86,6 +86,18 @@ def eventually(condition, seconds=20):
 
 
 @contextmanager
+def hosting(handler):
+    """Gives the loopback address at which a request handler answers, with its log turned off."""
+    handler.log_message = lambda *_: None
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
+
+
+@contextmanager
 def serving(answer):
     """A server on loopback. `answer(method, path, body)` gives the status, the type and the text."""
 
@@ -101,15 +113,8 @@ def serving(answer):
 
         do_POST = do_GET
 
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}"
-        finally:
-            server.shutdown()
+    with hosting(Handler) as address:
+        yield address
 
 
 class Form:

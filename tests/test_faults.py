@@ -8,12 +8,12 @@ import subprocess
 import threading
 from concurrent.futures import wait
 from contextlib import ExitStack, closing, contextmanager, suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 
 import mishaps
 import pytest
-from conftest import Form, eventually
+from conftest import Form, eventually, hosting
 from mishaps import TEXT, ending, find, input_to, meanwhile, pop_up, processes, started, typed, typing, xdotool
 from pydantic import BaseModel
 from pydantic_ai.usage import RunUsage
@@ -282,16 +282,11 @@ def model(*conduct):
                     self.wfile.write(b" ")
                 self.wfile.write(json.dumps(ANSWER if status == 200 else {"error": {"message": "Busy"}}).encode())
 
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+    with hosting(Handler) as address:
         try:
-            yield f"http://127.0.0.1:{server.server_port}", calls
+            yield address, calls
         finally:
             over.set()
-            server.shutdown()
 
 
 def asked(cancelled=lambda: False, timeout=60, **agents):

@@ -3,15 +3,14 @@
 import io
 import json
 import sys
-import threading
 from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 import yaml
-from conftest import command
+from conftest import command, hosting
 from pydantic import BaseModel
 from pydantic_ai.usage import RunUsage
 from test_agents import says
@@ -56,15 +55,8 @@ def provider(*replies):
             self.end_headers()
             self.wfile.write(text.encode())
 
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}", got
-        finally:
-            server.shutdown()
+    with hosting(Handler) as address:
+        yield address, got
 
 
 @pytest.fixture

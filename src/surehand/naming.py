@@ -9,7 +9,7 @@ from surehand.quoting import QUOTE, Masked, unquoted
 from surehand.screen import Control, Look, Window
 
 _Test = Callable[[Control], bool]
-_ITEMS = ("ListItem", "DataItem", "TreeItem")
+ITEMS = ("ListItem", "DataItem", "TreeItem")
 CONTAINERS = ("Table", "List", "Tree", "StatusBar", "Pane", "Document", "Group")
 PASSIVE = ("Text", "Image", *CONTAINERS)
 _COUNTING = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
@@ -28,7 +28,7 @@ KINDS: dict[str, _Test] = {
     noun: test
     for nouns, test in (
         ("button|push button|toolbar button|toggle button|key", _types("Button")),
-        ("icon", _types("Button", "Image", *_ITEMS)),
+        ("icon", _types("Button", "Image", *ITEMS)),
         ("image|picture", _types("Image")),
         ("link|hyperlink", _types("Hyperlink")),
         ("checkbox|check box|tick box|switch|toggle", lambda c: "checkable" in c.states and c.type != "RadioButton"),
@@ -42,8 +42,8 @@ KINDS: dict[str, _Test] = {
         ("menu item|menu entry|command", _types("MenuItem")),
         ("tab", _types("TabItem")),
         ("option", _types("MenuItem", "ListItem", "RadioButton", "CheckBox")),
-        ("item|list item", _types("MenuItem", *_ITEMS)),
-        ("file|folder|directory|cell|row", _types(*_ITEMS)),
+        ("item|list item", _types("MenuItem", *ITEMS)),
+        ("file|folder|directory|cell|row", _types(*ITEMS)),
         ("column|header|column header", _types("HeaderItem")),
         ("label|text|heading|message", _types("Text")),
         ("table|grid|sheet|spreadsheet", _types("Table")),
@@ -165,7 +165,7 @@ def _rows(controls: Sequence[Control], look: Look) -> list[list[Control]]:
 def _counted(text: str, masked: Masked, controls: Sequence[Control], look: Look) -> list[Control]:
     """ "the second Edit button", "the first row", "the row for Oslo"."""
     if rows := _named_rows(text, masked, controls, look):
-        return [next((cell for cell in row if cell.type in (*_ITEMS, "Text")), row[0]) for row in rows]
+        return [next((cell for cell in row if cell.type in (*ITEMS, "Text")), row[0]) for row in rows]
     counted = re.fullmatch(rf"{_ARTICLE}(\w+)\s+(.+)", text, re.I)
     index = _ordinal(counted[1]) if counted else None
     if not counted or index is None or (index < 0 and look.more):
@@ -174,7 +174,7 @@ def _counted(text: str, masked: Masked, controls: Sequence[Control], look: Look)
     # "Last Tab", "the last page" and "the first name" are names, and count nothing.
     if re.match(r"(?:name|page)\b", counted[2], re.I) or (counted[1].istitle() and len(found) < 2):
         return []
-    if len({control.parent for control in found if control.type in _ITEMS}) > 1:
+    if len({control.parent for control in found if control.type in ITEMS}) > 1:
         return []
     return found[index:][:1] if _in_order(found) else []
 

@@ -19,8 +19,9 @@ RUNNABLE = re.compile(
     re.I,
 )
 """Files that may run or install something when they are opened."""
+SCRIPT_SCHEME = r"(?:javascript|vbscript|macro|vnd\.sun\.star\.script):"
 _GIVES_CODE = re.compile(
-    r"-[cex]$|\+.*[!|]|(?:javascript|vbscript|macro|vnd\.sun\.star\.script):|--?(?:\w+-)*"
+    rf"-[cex]$|\+.*[!|]|{SCRIPT_SCHEME}|--?(?:\w+-)*"
     r"(?:eval|exec|execute|command|cmd|script|python|batch|run|shell|funcall|macro|launcher|subprocess|extension"
     r"|debugging|accept|convert-to|print-to|gtk-module|plugin|platformpluginpath)(?:-\w+)*(?:=|$)",
     re.I,

@@ -4,6 +4,7 @@ import shlex
 from dataclasses import replace
 
 from surehand.keys import Chord
+from surehand.naming import ITEMS
 from surehand.safeguard import keys, meaning, programs
 from surehand.safeguard.verdict import Deed, Gesture, Verdict
 from surehand.screen import Control, Layer, Look, main_window
@@ -114,7 +115,7 @@ def _context(deed: Deed, look: Look) -> str:
     if fields := [field for field in fields if "password" not in field.states]:
         return f"The form holds {_listed([f'{field.name}: {field.value}' for field in fields])}."
     if control and (control.row or control.layer is Layer.PAGE):
-        texts = [c for c in look.visible if c.type in ("Text", *programs.ITEMS) and c.layer == control.layer]
+        texts = [c for c in look.visible if c.type in ("Text", *ITEMS) and c.layer == control.layer]
         if row := [c.text for c in texts if c.row == control.row and c.box.level_with(control.box) and c != control]:
             return f"Its row: {_listed(row)}."
     items = keys.selected(look, look.focused) if deed.kinds & {"delete", "command"} else []

@@ -8,6 +8,7 @@ from itertools import dropwhile, takewhile
 
 from surehand.errors import UsageError
 from surehand.keys import Chord, parse_keys
+from surehand.naming import ITEMS
 from surehand.rules import Kind
 from surehand.safeguard import meaning, programs
 from surehand.safeguard.verdict import Deed
@@ -136,7 +137,7 @@ def selected(look: Look, focus: Control | None) -> list[Control]:
     )
     rows: dict[str, Control] = {}
     for item in look.inside(holder) if holder else look.controls:
-        if item.type in programs.ITEMS and "selected" in item.states and item.name:
+        if item.type in ITEMS and "selected" in item.states and item.name:
             rows.setdefault(item.row or item.id, item)
     return list(rows.values())
 

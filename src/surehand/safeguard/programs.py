@@ -2,16 +2,16 @@
 
 import re
 
-from surehand.desktop.opening import RUNNABLE
+from surehand.desktop.opening import RUNNABLE, SCRIPT_SCHEME
+from surehand.naming import ITEMS
 from surehand.screen import Control, Look
 
-ITEMS = ("DataItem", "ListItem", "TreeItem")
 _RUNS_INPUT = re.compile(
     r"(?<!mat)(?<!de)(?<!in)term|konsole|console|kitty|alacritty|rxvt|tilix|ghostty|ptyxis|mintty|putty|conemu|conhost"
     r"|powershell|appfinder|krunner|\b(?:st|foot|kgx|guake|yakuake|tilda|sakura|hyper|tabby|idle|gmrun|rofi|cmd|pwsh|wsl)\b",
     re.I,
 )
-_SCRIPT_ADDRESS = re.compile(r"\s*(?:javascript|vbscript|macro|vnd\.sun\.star\.script):", re.I)
+_SCRIPT_ADDRESS = re.compile(rf"\s*{SCRIPT_SCHEME}", re.I)
 
 
 def is_terminal(look: Look, focus: Control | None) -> bool:

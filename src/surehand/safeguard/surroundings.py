@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, takewhile
 
+from surehand.naming import ITEMS
 from surehand.safeguard.grammar import Name, concepts_of, read_name
 from surehand.safeguard.lexicon import Term
 from surehand.screen import Control, Layer, Look
 
 _FIELDS = ("Edit", "ComboBox", "Spinner", "CheckBox", "RadioButton", "Slider")
-_ITEMS = ("DataItem", "ListItem", "TreeItem")
 _REACH = 40
 """How many controls back a page's question or form may begin."""
 _MOST_TEXTS, _MOST_OTHERS, _MOST_FIELDS = 12, 12, 12
@@ -124,7 +124,7 @@ def _in_line(control: Control, peers: list[Control]) -> Surroundings:
             break
         if near.type in answers and adjacent:
             others.append(near)
-        elif near.type == "Text" or (near.type in _ITEMS and control.row) or "alert" in near.states:
+        elif near.type == "Text" or (near.type in ITEMS and control.row) or "alert" in near.states:
             texts.insert(0, near)
         top, adjacent = min(top, near.box.y), adjacent and not texts and near.type not in _FIELDS
     following = list(takewhile(lambda near: near.type in answers, after))
