@@ -146,7 +146,7 @@ def test_a_missing_field_of_a_page_is_not_the_browsers_address_bar() -> None:
 @pytest.mark.parametrize("group", fit.GROUPS)
 def test_on_real_looks_it_is_never_wrong_and_acts_on_most_plain_wordings(group: str) -> None:
     answers = [(example, acts_on(DECIDER.decide(example.question))) for example in fit.examples(group)]
-    assert [(e.scene, e.question.target) for e, chosen in answers if chosen not in (None, e.answer)] == []
+    assert [(e.scene, e.question.target) for e, chosen in answers if chosen not in (None, *e.answers)] == []
     assert all(chosen for example, chosen in answers if example.kind == "exact")
     plain = [chosen is not None for example, chosen in answers if example.kind == "plain"]
     assert sum(plain) / len(plain) > 0.8

@@ -13,7 +13,7 @@ from surehand.plan import Check
 from surehand.screen import Look
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "training"))
-from corpus import load, sentences
+from corpus import applications, load, sentences
 
 
 def after(before: str, scene: str) -> Evidence:
@@ -25,9 +25,10 @@ def altered(scene: str, called: str, **changes: Any) -> Look:
     return replace(look, controls=tuple(replace(c, **changes) if c.name == called else c for c in look.controls))
 
 
-@pytest.mark.parametrize("group", ["tuned", "fresh"])
-def test_no_false_sentence_is_met_and_nearly_every_true_one_is(group: str) -> None:
-    verdicts = [(text, judge(text, evidence), truth) for text, evidence, truth in sentences(group)]
+def test_no_false_sentence_is_met_and_nearly_every_true_one_is() -> None:
+    verdicts = [
+        (s.text, judge(s.text, s.evidence), s.truth) for name in applications("fitted") for s in sentences(name)
+    ]
     assert [text for text, verdict, truth in verdicts if verdict and not truth] == []
     met = [verdict is True for _, verdict, truth in verdicts if truth]
     assert sum(met) / len(met) > 0.85

@@ -1,6 +1,5 @@
 """Fits the decider's weights, writes them, and prints the figures of docs/decider.md: python training/fit.py"""
 
-from collections import Counter
 from itertools import pairwise
 
 import numpy as np
@@ -24,7 +23,7 @@ THRESHOLD = 0.9
 
 
 def examples(group: str) -> list[Instruction]:
-    written = [example for example in instructions() if example.scene.startswith(GROUPS[group])]
+    written = [example for application in GROUPS[group] for example in instructions(application)]
     return written + [negative for example in written for negative in spoiled(example)]
 
 
@@ -36,7 +35,7 @@ def smoothed(outcomes: list[bool]) -> float:
 def fit_choice(inexact: list[Instruction]) -> dict[str, float]:
     """Newton's method on the penalised likelihood. A right control that missed the shortlist counts as none."""
     embedder = Embedder()
-    described = [(options, e.answer) for e in inexact if (options := choice.features(e.question, embedder))]
+    described = [(options, e.answers) for e in inexact if (options := choice.features(e.question, embedder))]
     names = list(next(iter(described[0][0].values())))
     weights = np.zeros(len(names))
     for _ in range(30):
@@ -46,7 +45,7 @@ def fit_choice(inexact: list[Instruction]) -> dict[str, float]:
             odds = np.exp(rows @ weights)
             shares = odds / (1 + odds.sum())
             mean = shares @ rows
-            gradient += mean - np.array([label == answer for label in options]) @ rows
+            gradient += mean - np.array([label in answer for label in options]) @ rows
             hessian += rows.T * shares @ rows - np.outer(mean, mean)
         weights -= np.linalg.solve(hessian, gradient) / 2
     return {name: round(float(weight), 2) for name, weight in zip(names, weights, strict=True)}
@@ -54,9 +53,9 @@ def fit_choice(inexact: list[Instruction]) -> dict[str, float]:
 
 def fit() -> Weights:
     found = [(e, matches(e.question.target or "", e.question.candidates, e.question.look)) for e in examples("fitted")]
-    verdicts = [(judge(text, evidence), truth) for text, evidence, truth in sentences("fresh")]
+    verdicts = [(judge(s.text, s.evidence), s.truth) for name in GROUPS["fresh"] for s in sentences(name)]
     return Weights(
-        exact=smoothed([named[0].label == example.answer for example, named in found if len(named) == 1]),
+        exact=smoothed([named[0].label in example.answers for example, named in found if len(named) == 1]),
         met=smoothed([truth for verdict, truth in verdicts if verdict is True]),
         unmet=smoothed([truth for verdict, truth in verdicts if verdict is False]),
         choice=fit_choice([example for example, named in found if not named]),
@@ -74,26 +73,19 @@ def report_choice(group: str) -> None:
     answers = [(example, *best(decider.decide(example.question))) for example in examples(group)]
     print(f"\nControls, {group}: kind, instructions, acted, acted rightly, ranked first")
     for kind in dict.fromkeys(example.kind for example, _, _ in answers):
-        rows = [(label == e.answer, share >= THRESHOLD) for e, label, share in answers if e.kind == kind]
+        rows = [(label in e.answers, share >= THRESHOLD) for e, label, share in answers if e.kind == kind]
         right, acted = np.array(rows).T
         print(f"| {kind} | {len(rows)} | {acted.sum()} | {(right & acted).sum()} | {right.sum()} |")
-    answers = [answer for answer in answers if answer[0].kind not in ("twins", "doubled")]  # A tie has no right side.
+    answers = [
+        answer for answer in answers if answer[0].kind not in ("ambiguous", "doubled")
+    ]  # A tie has no right side.
     print("Probability of the likeliest control, instructions, mean probability, share right")
     for low, high in pairwise((0, 0.1, 0.5, THRESHOLD, 1)):
-        if band := [(share, label == e.answer) for e, label, share in answers if low <= share < high]:
+        if band := [(share, label in e.answers) for e, label, share in answers if low <= share < high]:
             print("| {} to {} | {} | {:.2f} | {:.2f} |".format(low, high, len(band), *np.mean(band, axis=0)))
-
-
-def report_results(group: str) -> None:
-    counts = Counter((truth, judge(text, evidence)) for text, evidence, truth in sentences(group))
-    print(f"\nResults, {group}: truth, met, unmet, not judged")
-    for truth in (True, False):
-        print(f"| {truth} | {counts[truth, True]} | {counts[truth, False]} | {counts[truth, None]} |")
 
 
 if __name__ == "__main__":
     WEIGHTS.write_text(fit().model_dump_json(indent=2) + "\n")
     for group in GROUPS:
         report_choice(group)
-    report_results("tuned")
-    report_results("fresh")
