@@ -5,12 +5,12 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 
 from surehand.actions.move import Run
-from surehand.decider import Decider
 from surehand.doubts import Doubts
 from surehand.errors import Cancelled, Halt
 from surehand.events import Ended, Event, Listener, Result
 from surehand.loop import Loop
 from surehand.loop.consent import Guard
+from surehand.loop.panel import Deciders, Panel
 from surehand.plan import Step
 from surehand.safeguard.policy import Policy
 from surehand.settings import Settings
@@ -32,7 +32,7 @@ def conduct(
     order: Order,
     run: Run,
     settings: Settings,
-    decider: Decider,
+    deciders: Deciders,
     listener: Listener,
     work: Callable[[Loop, Listener], Result],
 ) -> Result:
@@ -69,9 +69,10 @@ def conduct(
             stack.callback(trace.close)
         doubts = Doubts(str(trace.folder) if trace else order.task, order.plan, order.from_step)
         guard = Guard(Policy(settings, run.desktop, order.yes), doubts, None if order.plan else order.request)
-        loop = Loop(run, decider, settings, emit, guard, check)
+        panel = Panel(deciders, run, guard.policy, emit)
+        loop = Loop(run, panel, settings, emit, guard, check)
         try:
-            result = replace(work(loop, emit), logs=trace.folder if trace else None)
+            result = replace(panel.charged(work(loop, emit)), logs=trace.folder if trace else None)
             if result.finished:
                 doubts.settle_all()
             elif gestures:

@@ -43,6 +43,8 @@ class Result:
     usage: Usage | None = None
     next_action: str | None = None
     """What a dry run would have done."""
+    decider_calls: int | None = None
+    """To a decision model, if there were any."""
 
     def to_json(self) -> dict[str, Any]:
         fields = {name: value for name, value in vars(self).items() if value is not None}
@@ -83,10 +85,23 @@ class StepEnded:
 class Asked:
     """What a model is about to be sent."""
 
-    agent: Role
+    agent: Role | Literal["decider", "viewer"]
     prompt: str
     pictures: Sequence[str]
     """The kind of each."""
+
+
+@dataclass(frozen=True)
+class Consulted:
+    """A model was asked one of the decider's questions, or both."""
+
+    agent: Literal["decider", "viewer"]
+    model: str
+    answers: Mapping[str, object] | None
+    """None if it refused or failed."""
+    seconds: float
+    usage: Usage
+    calls: int
 
 
 @dataclass(frozen=True)
@@ -133,5 +148,5 @@ class Ended:
     picture: Picture | None
 
 
-Event = Planned | StepEnded | Asked | Thought | Judged | SubtaskEnded | Fetching | Ended
+Event = Planned | StepEnded | Asked | Consulted | Thought | Judged | SubtaskEnded | Fetching | Ended
 Listener = Callable[[Event], None]

@@ -4,7 +4,7 @@ import json
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -16,6 +16,7 @@ from surehand.conduct import Order, conduct
 from surehand.custom import load_actions
 from surehand.decider import Decider
 from surehand.decider.embedded import EmbeddedDecider
+from surehand.deciders import deciders_for
 from surehand.desktop import Desktop, open_desktop
 from surehand.errors import NotInstalled, NotReady, UsageError
 from surehand.events import Fetching, Listener, Result
@@ -49,7 +50,9 @@ class Session:
     ) -> None:
         self._settings, self._person = settings, person or Nobody()
         self._listener = listener or (lambda event: None)
-        self._decider = decider or EmbeddedDecider(lambda *progress: self._listener(Fetching(*progress)))
+        embedded = decider or EmbeddedDecider(lambda *progress: self._listener(Fetching(*progress)))
+        self._connections = ExitStack()
+        self._deciders = deciders_for(settings, embedded, self._connections)
         self._actions = load_actions(settings.actions)
         self._interrupted = threading.Event()
         self._one_at_a_time = threading.RLock()
@@ -74,6 +77,7 @@ class Session:
         if desktop:
             self._interrupted.set()
             desktop.close()
+        self._connections.close()
 
     @property
     def _desktop(self) -> Desktop:
@@ -199,7 +203,7 @@ class Session:
 
     def _carry_out(self, order: Order, run: Run, work: Callable[[Loop, Listener], Result]) -> Result:
         try:
-            return conduct(order, run, self._settings, self._decider, self._listener, work)
+            return conduct(order, run, self._settings, self._deciders, self._listener, work)
         finally:
             if run.entered and run.window is not None:
                 self._windows = [*run.earlier, run.window]

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 from typing import Annotated, Literal
+from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -18,6 +19,18 @@ def _sendable(key: SecretStr) -> SecretStr:
     if not re.fullmatch(r"[!-~]+", key.get_secret_value()):  # The HTTP client's own complaint would quote it.
         raise ValueError("a key is ASCII, with no spaces")
     return key
+
+
+def _address(url: str) -> str:
+    parts = urlsplit(url)
+    if (
+        parts.scheme not in ("http", "https")
+        or not parts.hostname
+        or parts.port == 0
+        or re.search(r"[^!-~]|[@?#]", url)
+    ):
+        raise ValueError("give http:// or https:// and a host, with no key in it")
+    return re.sub(r"(?:/v1(?:/systemone)?)?/*$", "", url)
 
 
 def _with_no_source(given: object) -> object:
@@ -42,6 +55,13 @@ class Settings(BaseSettings):
     done_threshold: Threshold = 0.8
     step_timeout: Seconds = 5
     open_timeout: Seconds = 30
+
+    decider_url: Annotated[str, AfterValidator(_address)] | None = None
+    decider_model: str = "surehand-local"
+    decider_role: Literal["second_opinion", "decider"] = "second_opinion"
+    decider_images: Literal["assets", "base64", "data_url", "none"] = "assets"
+    decider_options: Annotated[int, Field(ge=2, le=255)] = 255
+    decider_timeout: Seconds = 10
 
     model: str | None = None
     base_url: str | None = None
@@ -80,3 +100,9 @@ class Settings(BaseSettings):
     @property
     def has_model(self) -> bool:
         return bool(self.model or self.agents)
+
+    @property
+    def planner_sees(self) -> bool:
+        """Whether a model that plans or evaluates takes pictures."""
+        own = [agent.vision for role, agent in self.agents.items() if role != "backup"]
+        return self.vision and (any(own) or (bool(self.model) and not {"host", "app"} <= self.agents.keys()))

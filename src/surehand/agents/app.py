@@ -16,6 +16,10 @@ _MOST_STOPS = 4
 """Stops in a row after which a subtask goes back to the host agent."""
 _MOST_REPEATS = 2
 """How often the same plan is followed from the same screen."""
+_ANY_RESULT = (
+    "Here an `expected` with no `check` may also say what only the picture shows, such as a colour or a drawing. "
+    "A model then judges it, which is slow, so give a `check` wherever one can tell."
+)
 
 
 class AppAgent:
@@ -103,6 +107,8 @@ class AppAgent:
         shown = [c for c in look.controls if c.id in wanted or c.type in PASSIVE]
         prompt = briefing.of_notes(self._work.relevance.notes([subtask, self._work.request]))
         prompt += briefing.for_app(self._work.request, subtask, self._work.history, run, look, seen, shown, everything)
+        if self._work.loop.panel.deciders.model_sees or self._work.loop.panel.deciders.viewer:
+            prompt += f"\n\n{_ANY_RESULT}"
         picture, marked = run.camera.take(run.window), [c for c in shown if "offscreen" not in c.states]
         pictures = (
             briefing.pictures_for_app(picture, marked, self._work.loop.last_step, settings)

@@ -8,6 +8,7 @@ from PIL import Image
 
 from surehand.actions.move import Run
 from surehand.agents.relevance import Note
+from surehand.decider import Question
 from surehand.events import Result, StepEnded
 from surehand.screen import Control, Layer, Look, Picture, Window
 from surehand.settings import Settings
@@ -160,6 +161,13 @@ def for_app(
         )
     )
     return "\n\n".join(parts)
+
+
+def for_viewer(question: Question) -> str:
+    look = question.look
+    shown = [control for control in look.visible if control.label and control.id not in question.ignored]
+    lines = [f"Title: {quoted(look.window and look.window.title)}", *_listing(look, shown[:_MOST_CONTROLS], True)]
+    return f"The expected result:\n{quoted(question.expected, 10_000)}\n\n" + _screen("The window:", lines)
 
 
 def for_evaluation(request: str, history: Sequence[str], run: Run, looks: Sequence[Look], comment: str | None) -> str:

@@ -43,6 +43,12 @@ def sees(settings: Settings, role: str) -> bool:
     return settings.vision and _chosen(settings, role).vision
 
 
+def seeing(settings: Settings) -> list[AgentModel]:
+    """The models that take pictures, the one that judges first."""
+    own = [settings.agents.get("evaluation"), _chosen(settings, "app"), _chosen(settings, "host")]
+    return [agent for agent in dict.fromkeys([*own, settings.agents.get("backup")]) if agent and agent.vision]
+
+
 def build_model(settings: Settings) -> Model:
     """The host agent's model. Raises UsageError if any agent's model cannot be used."""
     chosen = dict.fromkeys([_chosen(settings, "host"), _chosen(settings, "app"), *settings.agents.values()])

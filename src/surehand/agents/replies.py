@@ -60,6 +60,11 @@ class AppReply(BaseModel):
         return self
 
 
+class Sighting(BaseModel):
+    reason: str = Field(default="", description="What shows it, in a sentence")
+    answer: Literal["yes", "no", "unsure"]
+
+
 class Evaluation(BaseModel):
     reason: str = Field(description="What shows it, in a sentence or two")
     complete: Literal["yes", "no", "unsure"]

@@ -83,9 +83,9 @@ class Work:
         return reply, time.monotonic() - began
 
     def _limit_reached(self) -> str | None:
-        settings, spent = self.settings, self.spent
-        if self.calls >= settings.max_planner_calls:
-            return f"The request is not done after {self.calls} planner calls (max_planner_calls)."
+        settings, spent = self.settings, self.spent + self.loop.panel.spent
+        if (calls := self.calls + self.loop.panel.viewer_calls) >= settings.max_planner_calls:
+            return f"The request is not done after {calls} planner calls (max_planner_calls)."
         if settings.max_tokens and (tokens := spent.input_tokens + spent.output_tokens) >= settings.max_tokens:
             return f"The request is not done after {tokens:,} tokens (max_tokens)."
         if settings.max_cost and spent.cost is None:

@@ -1,5 +1,7 @@
 """The `surehand` command."""
 
+import os
+import re
 import sys
 import time
 from collections.abc import Iterator
@@ -190,6 +192,21 @@ def desktop(command: Annotated[list[str], typer.Argument(metavar="-- COMMAND..."
 
 
 @app.command()
+def serve(
+    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any that is free.")] = 8090,
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
+) -> None:
+    """Serve the decider over the System One protocol. Its Bearer token is SUREHAND_SERVE_TOKEN."""
+    token = os.environ.get("SUREHAND_SERVE_TOKEN", "").strip()
+    if not re.fullmatch(r"[!-~]+", token):
+        raise UsageError("Set SUREHAND_SERVE_TOKEN to the Bearer token that clients must send: ASCII, with no spaces.")
+    from surehand.decider.embedded import EmbeddedDecider
+    from surehand.systemone import server
+
+    server.serve(EmbeddedDecider(), host, port, token, lambda address: print(f"Listening on {address}", flush=True))
+
+
+@app.command()
 def doctor(config: Config = None, as_json: Json = False) -> int:
     """Say what is missing on this machine, and how to install it."""
     findings = [*examine(), *_models(settings_from(config))]
@@ -215,6 +232,8 @@ def _models(settings: Settings) -> Iterator[Finding]:
     here = is_fetched()
     detail = "is on this machine" if here else "will be fetched from huggingface.co (23 MB) when a step first needs it"
     yield Finding("The decider's model", here, detail, essential=False)
+    if settings.decider_url:
+        yield Finding("Decision model", True, f"{settings.decider_model} at {settings.decider_url}; it was not called")
     if not settings.has_model:
         yield Finding("Planner", True, "no model is set, so a request must be a list of steps")
         return

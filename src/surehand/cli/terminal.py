@@ -119,6 +119,8 @@ class Terminal(Nobody):
             cost = "at an unknown price" if usage.cost is None else f"about ${usage.cost:.4f}"
             tokens = f"{usage.input_tokens:,} tokens in and {usage.output_tokens:,} out"
             say(plain(f"{result.planner_calls} planner calls, {tokens}, {cost}", "dim"))
+        if result.decider_calls:
+            say(plain(f"{result.decider_calls} calls to the decision model", "dim"))
         if result.logs:
             say(plain(f"Pictures and log: {result.logs}"))
 

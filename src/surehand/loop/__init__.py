@@ -8,12 +8,12 @@ from typing import Any
 
 from surehand.actions.move import NeedsPerson, Run
 from surehand.alerts import under_way
-from surehand.decider import Decider
 from surehand.errors import Halt, NotReady, SurehandError
 from surehand.events import Listener, Outcome, Planned, Result, StepEnded
 from surehand.loop.consent import Guard
 from surehand.loop.dry import WouldAct
 from surehand.loop.leftovers import Leftovers
+from surehand.loop.panel import Panel
 from surehand.loop.preflight import check_length
 from surehand.loop.sight import Stop
 from surehand.loop.step import Turn
@@ -30,10 +30,10 @@ class Loop:
     """One run. A planner may give it several plans, one after another."""
 
     def __init__(
-        self, run: Run, decider: Decider, settings: Settings, emit: Listener, guard: Guard, check: Callable[[], None]
+        self, run: Run, panel: Panel, settings: Settings, emit: Listener, guard: Guard, check: Callable[[], None]
     ) -> None:
         """`check` is called before each step, and raises if the run must not go on."""
-        self.run, self._decider, self._settings, self._emit = run, decider, settings, emit
+        self.run, self.panel, self._settings, self._emit = run, panel, settings, emit
         self.guard, self._check = guard, check
         self.history: list[StepEnded] = []
         self.last_step: StepEnded | None = None
@@ -71,7 +71,7 @@ class Loop:
         return self.result()
 
     def _turn(self, step: Step) -> Turn:
-        return Turn(self.run, self._decider, self._settings, step, self.guard)
+        return Turn(self.run, self.panel, self._settings, step, self.guard)
 
     def _reopen(self) -> None:
         if self._way_in and not self.run.desktop.look(self.run.window).has_open_menu:

@@ -8,11 +8,13 @@ from typing import Any
 
 from surehand.actions.move import Aim, Missing, Move, Run, fingerprints
 from surehand.checks import Evidence, evaluate
-from surehand.decider import NONE, Decider, Decision, Question
+from surehand.decider import NONE, Decision, Question
 from surehand.errors import Cancelled, NotReady
+from surehand.loop.opinions import Opinions
+from surehand.loop.panel import Panel
 from surehand.loop.seeking import seek
 from surehand.plan import Step
-from surehand.screen import Control, Layer, Look
+from surehand.screen import Control, Layer, Look, Picture
 from surehand.settings import Settings
 
 _NEAR, _FAR = 300, 6000
@@ -20,6 +22,7 @@ _NEAR, _FAR = 300, 6000
 _POLL_SECONDS = 0.25
 """The longest wait between looks, for applications that change without an event."""
 _STEADY_SECONDS = 0.4
+_FRESH_SECONDS = 0.5
 _CLICKS = ("click", "double_click", "right_click", "menu", "open_menu")
 
 
@@ -27,11 +30,18 @@ class Stop(Exception):
     """The loop is not sure, and does no more."""
 
 
+def _takes_password(step: Step, look: Look) -> bool:
+    return step.action == "type" and any("password" in control.states for control in look.controls)
+
+
 class Sight:
-    def __init__(self, run: Run, decider: Decider, settings: Settings, step: Step) -> None:
+    def __init__(self, run: Run, panel: Panel, settings: Settings, step: Step) -> None:
         if step.action in ("expect", "wait") and step.text:  # Its sentence is its expected result.
             step = step.model_copy(update={"expected": step.expectation})
-        self._run, self._decider, self._settings, self._step = run, decider, settings, step
+        self._run, self._settings, self._step = run, settings, step
+        self.opinions = Opinions(panel, settings)
+        self._looked, self._looked_again = 0.0, False
+        """The time that models had taken by the last look; and whether their slowness has caused one."""
         self._beyond = _NEAR
         self._guess: tuple[str, float] = ("", 0)
         self._aimed_at: set[str] = set()
@@ -53,18 +63,33 @@ class Sight:
         return (self.decision.done or 0) >= self._settings.done_threshold
 
     def until(self, seconds: float, settle: bool = False) -> Iterator[float]:
-        """The time waited: at once or when input has settled, after each change, and once more at the deadline."""
-        began = time.monotonic()
+        """The time waited: at once or when input has settled, after each change, and once more at the deadline.
+
+        The time that a model takes to answer does not count.
+        """
+        began, self._looked_again = self._clock(), False
+        self.opinions.begin()
         if settle:
             self._run.desktop.wait(_POLL_SECONDS)
         while True:
             if self._run.cancelled:
                 raise Cancelled
-            yield (waited := time.monotonic() - began)
+            waited = self._clock() - began
+            self.opinions.at(waited, last=waited >= seconds)
+            yield waited
             if waited >= seconds and not self._found_more:
                 return
             self._found_more = False
-            self._run.desktop.wait(max(0, min(_POLL_SECONDS, began + seconds - time.monotonic())))
+            self._run.desktop.wait(max(0, min(_POLL_SECONDS, began + seconds - self._clock())))
+
+    def _clock(self) -> float:
+        return time.monotonic() - self.opinions.seconds
+
+    def require_fresh(self) -> None:
+        """The safeguard judges by the look, so one that a slow model has left behind is taken again."""
+        if self.opinions.seconds - self._looked > _FRESH_SECONDS and not self._looked_again:
+            self._found_more = self._looked_again = True
+            raise NotReady("The window keeps changing.")
 
     def before(self, move: Move) -> Look:
         run = self._run
@@ -94,7 +119,7 @@ class Sight:
 
     def _again(self) -> Look:
         run = self._run
-        look = run.desktop.look(run.window, self._beyond)
+        look, self._looked = run.desktop.look(run.window, self._beyond), self.opinions.seconds
         hidden = run.ticked and look.window and run.ticked.window == look.window.id and not look.again(run.ticked)
         self.look, self.evidence, self.start = look, look, self.start or look
         if run.ticked and hidden and (item := run.desktop.refresh(run.ticked)):
@@ -102,14 +127,14 @@ class Sight:
             self.evidence = replace(look, controls=(*look.controls, item))
         return look
 
-    def decide(self, aim: Aim | None) -> Decision:
+    def decide(self, aim: Aim | None, verifying: bool = False) -> Decision:
         """Ask which control is meant and whether the result is there, in one request."""
         label = aim and re.fullmatch(r"\[(\d+)\]", aim.words)
         if aim and label:
             seen = self._run.labels.get(label[1])
             same = {label for label, fingerprint in fingerprints(self.look).items() if fingerprint == seen}
             aim = Aim(aim.words, [control for control in aim.among if control.label in same], settled=True)
-        decision = self._ask(self.evidence, aim if aim and not aim.settled else None)
+        decision = self._ask(self.evidence, aim if aim and not aim.settled else None, verifying)
         if aim and aim.settled and aim.among:
             decision = replace(decision, probabilities={c.label: 1 / len(aim.among) for c in aim.among}, exact=True)
         if aim:
@@ -130,25 +155,35 @@ class Sight:
         return decision
 
     def done_in(self, look: Look) -> float | None:
-        return self._ask(look, None).done
+        return self._ask(look, None).done if self._step.check else self.opinions.supposing(self._question(look, None))
 
-    def _ask(self, look: Look, aim: Aim | None) -> Decision:
-        step, run, ignored = self._step, self._run, self._ignored(look)
-        question = Question(
+    def note_input(self, picture: Picture) -> None:
+        self.opinions.note_input(self._question(self.evidence, None) if self.decision.done is None else None, picture)
+
+    def _ask(self, look: Look, aim: Aim | None, verifying: bool = False) -> Decision:
+        step, question = self._step, self._question(look, aim)
+        # A text becomes a secret only as it goes into a password field.
+        if not verifying and step.text and step.text in (step.expected or "") and _takes_password(step, look):
+            question = replace(question, expected=None)
+        decision = self.opinions.decide(question, verifying)
+        if step.check:
+            acted = step.action not in ("expect", "wait")
+            verdict = evaluate(step.check, Evidence(look, self.start, question.ignored, acted))
+            return replace(decision, done=None if verdict is None else float(verdict))
+        return decision
+
+    def _question(self, look: Look, aim: Aim | None) -> Question:
+        step, run = self._step, self._run
+        return Question(
             look,
             action=step.action or "click",
             target=aim.words if aim else None,
             candidates=tuple(aim.among) if aim else (),
             expected=None if step.check else step.expected,
             previous=self.start,
-            ignored=ignored,
-            screenshot=lambda: run.camera.take(run.window),
+            ignored=self._ignored(look),
+            screenshot=lambda: run.camera.take(run.window if look.window else None),
         )
-        decision = self._decider.decide(question) if aim or question.expected else Decision()
-        if step.check:
-            verdict = evaluate(step.check, Evidence(look, self.start, ignored, step.action not in ("expect", "wait")))
-            return replace(decision, done=None if verdict is None else float(verdict))
-        return decision
 
     def _ignored(self, look: Look) -> frozenset[str]:
         """For a click, the text that was there for other reasons: its own caption, its menu, and what was typed."""

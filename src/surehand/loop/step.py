@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from surehand.actions import ACTIONS
 from surehand.actions.move import Missing, Move, Run, changed
-from surehand.decider import Decider
 from surehand.errors import Cancelled, CutShort, NotReady
 from surehand.events import Outcome
 from surehand.loop.consent import Agreed, Consent, Guard
+from surehand.loop.panel import Panel
 from surehand.loop.sight import Sight, Stop
 from surehand.plan import Step
 from surehand.screen import Picture
@@ -21,9 +21,9 @@ GRACE_SECONDS = 1.0
 class Turn:
     """One step, from its first look to its outcome."""
 
-    def __init__(self, run: Run, decider: Decider, settings: Settings, step: Step, guard: Guard) -> None:
+    def __init__(self, run: Run, panel: Panel, settings: Settings, step: Step, guard: Guard) -> None:
         self.run, self.step = run, step
-        self.sight = Sight(run, decider, settings, step)
+        self.sight = Sight(run, panel, settings, step)
         self.consent = Consent(run, settings, step, guard)
         self.seconds = step.timeout or (settings.open_timeout if step.action == "open" else settings.step_timeout)
         self._leftover = False
@@ -76,9 +76,13 @@ class Turn:
                         self.note = "it was so already" if move.final and not self.acted else ""
                         return self._verify(move.left_alone())
                     move.bring_within_reach()
+                if move.sends_input:
+                    sight.require_fresh()
                 consent.obtain(move, sight.probability)
                 self._leftover = sight.is_done and move.sends_input and (self._leftover or not move.unfinished)
                 self.picture = run.camera.take(run.window, early, move.before)
+                if move.sends_input and not move.unfinished:
+                    sight.note_input(self.picture)
                 self._send(move)
                 return None
             except NotReady as reason:  # Kept itself, it would hold this step's pictures in a cycle.
@@ -114,7 +118,10 @@ class Turn:
                 move.complaint, effect = str(reason), False
                 continue
             if expects:
-                sight.decide(None)
+                sight.decide(None, verifying=True)
+                if sight.opinions.pending:
+                    sight.look_further()
+                    continue
                 self._leftover &= sight.is_done
             if effect is False:
                 if may_retry and move.patience and waited > move.patience:
@@ -126,7 +133,7 @@ class Turn:
                 if may_retry and moved_on:
                     break
             # A result that was there before the input proves nothing about it.
-            elif (expects and not self._leftover) or (effect and (move.telling or not expects)):
+            elif (effect and (move.telling or not expects)) or (expects and not self._was_there()):
                 return "done"
             elif waited >= min(GRACE_SECONDS, self.seconds):
                 self.note = "its expected result was there before it" if expects else "no effect could be seen"
@@ -136,6 +143,10 @@ class Turn:
             return None
         tries = f" It was tried {move.attempt} times." if move.attempt > 1 else ""
         raise Stop((move.complaint if effect is False else sight.unmet()) + tries)
+
+    def _was_there(self) -> bool:
+        self._leftover = self._leftover or self.sight.opinions.was_there_before()
+        return self._leftover
 
     def _skip(self, why: str) -> Outcome:
         self.note = why

@@ -11,7 +11,7 @@ from typing import Any
 
 from PIL import Image
 
-from surehand.events import Asked, Ended, Event, Judged, Planned, StepEnded, SubtaskEnded, Thought
+from surehand.events import Asked, Consulted, Ended, Event, Judged, Planned, StepEnded, SubtaskEnded, Thought
 from surehand.screen import Box, Control, Picture
 from surehand.secrets import Secrets
 from surehand.settings import Settings
@@ -81,6 +81,8 @@ class Trace:
             case Asked():
                 sent = {"step": self._number, "agent": event.agent, "prompt": event.prompt, "pictures": event.pictures}
                 self._append("request.log", sent)
+            case Consulted():
+                return {"event": "opinion"} | vars(event) | {"usage": vars(event.usage)}
             case Thought():
                 return self._thought(event)
             case StepEnded():
