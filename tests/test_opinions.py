@@ -170,7 +170,7 @@ def test_a_second_opinion_settles_doubts_and_nothing_else(lamp):
         assert "equally" in desktop.run_plan([{"instruction": "Click Add", "timeout": 0.7}]).saw["reason"]
         assert requests == []
 
-        result = desktop.run_plan([{"instruction": "Click the starter", "expected": GREEN}])
+        result = desktop.run_plan([{"instruction": "Click the starter", "expected": GREEN, "timeout": 0.3}])
         assert (result.finished, result.unconfirmed) == (True, []), result
         assert [list(request["questions"]) for request in requests] == [["done", "target"], ["done"]]
 

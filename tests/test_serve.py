@@ -133,6 +133,11 @@ def test_a_control_is_asked_for_in_many_ways(http):
         "Which element is `step` not about?": "refused",
         "Which element should be clicked next?": "refused",
         "Which element is `nothing_here` about?": "refused",
+        "Which of the `elements` is `step` about (none if it is not there)?": "5",
+        'Which control has the label "Save"?': "5",
+        "Which control is used for saving?": "5",
+        "Which control is the ugliest?": "refused",
+        "Which option best describes the tone of `step`?": "refused",
         "What is the tone of `step`?": "refused",
     }
     assert {text: which(http, text, step="Click Save") for text in wordings} == wordings
@@ -156,6 +161,7 @@ def test_options_and_screens_come_in_many_shapes(http):
     assert chosen({"a": "Text Name", "b": "Edit Name"}, instruction='Type "Save" into Name') == "b"
     assert chosen({"a": "MenuItem File", "b": "MenuItem Save As…"}, instruction="Choose File > Save As") == "b"
     assert chosen({"a": "Button Save", "b": "Button Save", "none": "None"}) == "not sure"
+    assert chosen({"a": "Button Save selected", "b": "Button Save (bottom right)"}) == "b"
     assert chosen({"a": "Button Cancel"}) == "refused"
     assert chosen({str(number): f"Button {number}" for number in range(256)}) == "refused"
 
@@ -174,6 +180,7 @@ def test_a_result_is_asked_for_in_many_ways(http):
         "Is there a Save button on the screen?": True,
         'Does the Name field contain "Ann"?': True,
         'Is "Total: 42" on the screen?': True,
+        'Is it true that "Failed" is on the screen?': False,
         "Is the dialog still open?": True,
         "Has the dialog closed?": False,
         "Is `claim` false?": "refused",

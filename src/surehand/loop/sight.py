@@ -40,8 +40,10 @@ class Sight:
             step = step.model_copy(update={"expected": step.expectation})
         self._run, self._settings, self._step = run, settings, step
         self.opinions = Opinions(panel, settings)
-        self._looked, self._looked_again = 0.0, False
-        """The time that models had taken by the last look; and whether their slowness has caused one."""
+        self._looked = 0.0
+        """The time that models had taken by the last look."""
+        self._overtime: float | None = None
+        """Until when this wait goes on in any case, so that a model's answer can be used. It is given once."""
         self._beyond = _NEAR
         self._guess: tuple[str, float] = ("", 0)
         self._aimed_at: set[str] = set()
@@ -67,7 +69,7 @@ class Sight:
 
         The time that a model takes to answer does not count.
         """
-        began, self._looked_again = self._clock(), False
+        began, self._overtime = self._clock(), None
         self.opinions.begin()
         if settle:
             self._run.desktop.wait(_POLL_SECONDS)
@@ -77,18 +79,19 @@ class Sight:
             waited = self._clock() - began
             self.opinions.at(waited, last=waited >= seconds)
             yield waited
-            if waited >= seconds and not self._found_more:
+            end = max(seconds, (self._overtime or began) - began)
+            if waited >= end and not self._found_more:
                 return
             self._found_more = False
-            self._run.desktop.wait(max(0, min(_POLL_SECONDS, began + seconds - self._clock())))
+            self._run.desktop.wait(max(0, min(_POLL_SECONDS, began + end - self._clock())))
 
     def _clock(self) -> float:
         return time.monotonic() - self.opinions.seconds
 
     def require_fresh(self) -> None:
         """The safeguard judges by the look, so one that a slow model has left behind is taken again."""
-        if self.opinions.seconds - self._looked > _FRESH_SECONDS and not self._looked_again:
-            self._found_more = self._looked_again = True
+        if self.opinions.seconds - self._looked > _FRESH_SECONDS and not self._overtime:
+            self._overtime = self._clock()
             raise NotReady("The window keeps changing.")
 
     def before(self, move: Move) -> Look:
@@ -234,6 +237,8 @@ class Sight:
             # The control that really has this name may be about to appear.
             self._guess = self._guess if self._guess[0] == control.id else (control.id, time.monotonic())
             if self.look.loading or time.monotonic() < self._guess[1] + _STEADY_SECONDS:
+                if self.opinions.seconds > self._looked and not self._overtime:
+                    self._overtime = self._clock() + _STEADY_SECONDS
                 raise NotReady("The window keeps changing.")
         self.probability = decision.probability
         return control

@@ -11,6 +11,7 @@ from surehand.quoting import QUOTE, Masked
 from surehand.screen import Control
 
 _CONTROL = TypeAdapter(Control)
+_LONGEST_PROSE = 5_000
 _PLAIN_NAME = r"\w[\w.…'/-]*(?: [\w.…'/&-]+)*"
 _OUR_LINE = re.compile(rf'(\w+)(?: ("(?:[^"\\]|\\.)*+"|{_PLAIN_NAME}))? (\{{".*\}})', re.S)
 _LABEL = re.compile(r"\s*(?:\[(\w+)\]|(\d+)[.:)](?=\s))\s*(?=\S)")
@@ -33,10 +34,14 @@ _STATES = (
     *("readonly", "multiline", "password", "offscreen", "default", *_OFF),
 )
 _STATE = "|".join(_STATES)
-_VALUE = re.compile(rf"(?:\bvalue(?:\s*[:=]\s*|\s+(?=\x02))|(?<=\S)(?:\s*=|:)\s+|=(?=\x02))({QUOTE}|[^()\[\]|;]*)")
+_TRAILING = rf"[ ,]+(?:enabled|disabled|focused|checked|unchecked|not checked|readonly)(?:[ ,]+(?:{_STATE}))*"
+"""States with no bracket before them. "Delete selected" and "Confirm password" are names."""
+_VALUE = re.compile(
+    rf"(?:\bvalue ?[:=] ?|(?<=\S)(?: ?=|:) |[ =](?=\x02))({QUOTE}|[^()\[\]|;]*?(?=(?:{_TRAILING})? ?(?:[()\[\]|;]|$)))"
+)
 _REST = re.compile(
-    rf"[(\[|,]\s*(?:(?:{_STATE})\b|value\b)|\b(?:value|states?|box|place)\s*[:=]|\bvalue \x02|(?:\bat )?[(\[]\d+, ?\d"
-    rf"|(?<=\S)(?:\s*=|:)\s+\S|=\x02|(?<=\s)(?:{_STATE})(?:[ ,]+(?:{_STATE}))*$"
+    rf"[(\[|,] ?(?:{_STATE}|value|in|at|top|bottom|left|right)\b|\b(?:value|states?|box|place|{_STATE}) ?[:=]"
+    rf"|(?:\bat )?[(\[]\d+, ?\d|(?<=\S)(?: ?=|:) \S|(?:\bvalue)?[ =]\x02| \| |{_TRAILING}$"
 )
 """Where a name ends that has no quotes."""
 
@@ -103,7 +108,9 @@ def _fields(entry: JsonValue, typed: bool) -> dict[str, Any]:
 
 
 def _described(text: str, kind: re.Match[str] | None = None) -> dict[str, Any]:
-    masked = Masked(re.sub(r"^name\s*=\s*", "", text))
+    if len(text) > _LONGEST_PROSE:
+        raise ValueError(f"an element has more than {_LONGEST_PROSE:,} characters; give it as an object")
+    masked = Masked(re.sub(r"^name ?= ?", "", " ".join(text.split())))
     if quoted := re.match(QUOTE, masked.text):
         end = quoted.end()
     elif kind and _TYPES[kind[1].lower()] in ("Text", "StatusBar", "Window", "Dialog"):  # Prose, as "Total: 42" is.

@@ -22,19 +22,25 @@ _DENIAL = re.compile(
     re.I,
 )
 _PLANNING = re.compile(r"\b(?:do|click|press|use|\w+ed|comes?) next\b|\bnext (?:step|action)\b", re.I)
+_POINTING = re.compile(
+    rf"\b(?:click\w*|press\w*|refers?|targets?|means?|meant|acts? on|carry out|label+ed|named|called)\b"
+    rf"|\b{_ANY}\b.*\b(?:about|match\w*|corresponds?|fits|for|needs?|needed|used?|is \x02)",
+    re.I,
+)
 _SO = re.compile(
     r"\b(?:already|screen|screenshot|true|case|holds?|met|satisf\w+|show\w*|visible|display\w*|there|present|achieved"
-    r"|happened|occurred|reached|done|complete\w*|fulfill?ed|match\w*|seen?|appear\w*|confirm\w*|correct|reflect\w*)\b",
+    r"|happened|occurred|reached|done|complete\w*|fulfill?ed|match\w*|seen?|appear\w*|confirm\w*|correct$|reflect\w*)\b",
     re.I,
 )
 _HERE = r"(?:on|in|from|at) (?:the|this) (?:current )?(?:screen(?:shot)?|image)"
 _SETTING = re.compile(
     rf"^(?:(?:looking|based|judging|given|according|considering|using|{_HERE})[^,]*, )"
-    rf"|,? (?:{_HERE}|already|(?:right )?now|yet|currently|if any)(?= |$)",
+    rf"|(?<! is)(?<! are)(?<! not),? {_HERE}(?= |$)|,? (?:already|(?:right )?now|yet|currently|if any)(?= |$)",
     re.I,
 )
 _WHETHER = re.compile(
     r"(?:(?:is it|it is) (?:true|the case|correct|so)(?: that|:)?|(?:true or false|yes or no)[:,]"
+    r"|(?:would|do) you (?:say|think|agree) that|can you confirm that"
     r"|is (?:this|the following)(?: statement)? true[:?]|does the (?:screen|screenshot|state) (?:show|confirm) that"
     r"|(?:check|decide|tell me|determine|verify|say|confirm) (?:whether|if|that)) ",
     re.I,
@@ -44,9 +50,9 @@ _WHICH = re.compile(
     rf"(?: listed| following| UI| on-screen)* (?P<noun>{_ANY})(?: that| which)? "
     r"(?:(?:(?:should|would|do|does|must|can|will) (?:I|you|we|one|the user|a user|be)(?: need to)? )"
     r"(?:click|press|use|pick|choose|select|activate|tap)(?:e?d)?(?: on)? (?:in order )?(?:to|for) "
-    r"|(?:is|are)(?: (?:labell?ed|named|called|titled|meant by|used (?:to|for)|for))? "
+    r"|(?:is|are)(?: the one)?(?: (?:labell?ed|named|called|titled|meant by|used (?:to|for)|for))? "
     r"|(?:best )?(?:matches|corresponds to|fits|says|reads|labell?ed|named|called|would|will|to) "
-    r"|lets (?:me|you|the user) "
+    r"|(?:lets (?:me|you|the user)|(?:has|with) the (?:label|name|text|caption)|takes|holds) "
     r"|(?P<verb>[a-z]+?)(?:(?<=ch|sh|ss)e)?s\b ?)(?P<rest>.*)",
     re.I,
 )
@@ -80,10 +86,10 @@ def _parts(instructions: JsonValue, state: Mapping[str, JsonValue]) -> tuple[Mas
     def field_or_text(found: re.Match[str]) -> str:
         name = found[1].removeprefix("state.")
         if name in _SCREEN:
-            return "the screen"
+            return "the elements" if name in ELEMENTS else "none" if name == "none" else "the screen"
         return found[0] if name.partition(".")[0] in state or re.fullmatch(r"[a-z_.]+", name) else quote(found[1])
 
-    masked = Masked(_FIELD.sub(field_or_text, text).replace("the the screen", "the screen"))
+    masked = Masked(_FIELD.sub(field_or_text, text).replace("the the ", "the "))
     sentences = re.split(r"(?<=[\w\x03`][.?!])(?<!true\?) (?=[A-Z`])", masked.text)
     asking = next((each for each in sentences if each.endswith("?")), sentences[0])
     named = _FIELD.findall(asking) or _FIELD.findall(masked.text)
@@ -97,9 +103,9 @@ def _usual(state: Mapping[str, JsonValue], names: tuple[str, ...]) -> str:
 def description(instructions: JsonValue, state: Mapping[str, JsonValue], of_a_screen: bool) -> list[str]:
     """The words for the control that a choice asks for, the most literal first."""
     masked, asking, named = _parts(instructions, state)
-    asking = _SETTING.sub("", re.sub(r",? or (?:\W?none|is it none)\b.*", "", asking))
+    asking = _SETTING.sub("", re.sub(r"(?:,? or (?:is it )?| ?[(;,] ?(?:or |answer |say )?)\W?none\b.*", "", asking))
     if not re.search(rf"\b{_CONTROL}\b", asking, re.I) and not (
-        of_a_screen and (not asking or re.search(rf"\b(?:{_ANY}|click\w*|refers?)\b", asking, re.I))
+        of_a_screen and (not asking or _POINTING.search(asking))
     ):
         raise Unanswerable("The only choice that this model makes is which control some words are about.")
     if _PLANNING.search(asking):
@@ -117,12 +123,18 @@ def description(instructions: JsonValue, state: Mapping[str, JsonValue], of_a_sc
     framed = rf"(?:(?:do|doe|be|the|target|of|for|by|to|meant|referred|described|in|{'|'.join(_INSTRUCTIONS)}):? )*"
     if len(quoted) == 1 and (not found or re.fullmatch(rf"{framed}{QUOTE}(?: about| refer to| mean| name)?", rest)):
         return [masked.meant(quoted[0])]
-    if stated := re.search(r"\b(?:instruction|step|about|for|to): (.+)", masked.text, re.I):
+    if stated := re.search(r"\b(?:instruction|step|about|for|to|out): (.+)", masked.text, re.I):
         words = re.split(r"[.?] (?=[A-Z])", stated[1])[0].rstrip("?.")
         return [masked.meant(words) if re.fullmatch(QUOTE, words) else masked.written(words)]
     if not found or re.search(rf"\bthe (?:user's )?(?:{'|'.join(_INSTRUCTIONS)})\b", rest):
         return [_usual(state, _INSTRUCTIONS)]
-    return [masked.written(rest), *[masked.written(f"the {rest} {found['noun']}")] * (found["noun"] in _KINDS)]
+    if re.fullmatch(r"the (?:[a-z]{3,}est|(?:most|best|worst) ?\w*)(?: one)?", rest):
+        raise Unanswerable("This model finds a control by its name, kind or place. It does not compare them.")
+    doing = [re.sub(r"^([a-z]+)ing\b", rf"\1{ending}", rest) for ending in ("", "e")]
+    return [
+        *map(masked.written, dict.fromkeys((rest, *doing))),
+        *[masked.written(f"the {rest} {found['noun']}")] * (found["noun"] in _KINDS),
+    ]
 
 
 def statements(instructions: JsonValue, state: Mapping[str, JsonValue]) -> list[str]:

@@ -107,5 +107,7 @@ def _shown(given: object, dialog: object, controls: list[Control]) -> tuple[list
         windows[-1:] = [replace(windows[-1] if windows else _window("", 1), dialog=True)]
     windows.sort(key=lambda window: window.dialog)
     if windows and windows[-1].dialog:
-        controls = [replace(control, layer=Layer.DIALOG) for control in controls]
+        # Their elements are all that is asked about. With no window behind it, the dialog would seem to hide some.
+        behind = Control("", "Custom", "", None, (), _NOWHERE, "behind")
+        controls = [*(replace(control, layer=Layer.DIALOG) for control in controls), *[behind] * bool(controls)]
     return windows, controls
