@@ -5,7 +5,7 @@ import io
 import json
 import socket
 import threading
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from http.server import BaseHTTPRequestHandler
 
 import pytest
@@ -14,11 +14,18 @@ from PIL import Image
 from pydantic import SecretStr
 
 import surehand
+from surehand.actions.move import Run
 from surehand.decider import Decision, Question
+from surehand.decider.embedded import EmbeddedDecider
 from surehand.decider.opinion import Consultation
 from surehand.decider.ties import honest
+from surehand.deciders import deciders_for
 from surehand.errors import Cancelled, Halt
+from surehand.loop.opinions import Opinions
+from surehand.loop.panel import Panel
+from surehand.person import Nobody
 from surehand.screen import Box, Control, Look
+from surehand.secrets import Secrets
 from surehand.settings import Settings
 from surehand.systemone.client import DecisionModel
 
@@ -136,6 +143,41 @@ def test_a_models_choice_is_held_against_the_names(words, share):
     assert (
         honest(Decision({"b0": 1.0}), Question(look, "click", words, look.controls)).probabilities.get("b0", 0) == share
     )
+
+
+def waiting(address, looks):
+    """The decisions of a step that expects a Done text, and sees four looks a second."""
+    settings = Settings(decider_url=address)
+    run = Run(None, Nobody(), Secrets(), None)
+    with ExitStack() as stack:
+        panel = Panel(deciders_for(settings, EmbeddedDecider(), stack), run, None, lambda event: None)
+        opinions = Opinions(panel, settings)
+        opinions.begin()
+        for number, look in enumerate(looks):
+            opinions.at(number / 4, last=number == len(looks) - 1)
+            yield opinions.decide(Question(look, "expect", expected="The Done button is shown"), verifying=True)
+
+
+def test_a_screen_that_keeps_changing_is_asked_about_seldom_and_at_the_deadline():
+    with deciding(lambda _: {"done": noul(0.0)}) as (address, requests):
+        list(waiting(address, [buttons(f"Tick {number}") for number in range(120)]))
+    assert [request["state"]["elements"][0].split()[3] for request in requests] == [
+        "2",
+        "4",
+        "8",
+        "16",
+        "32",
+        "64",
+        "119",
+    ]
+
+
+def test_a_second_opinion_that_fails_stops_only_a_step_that_stays_in_doubt():
+    with deciding(lambda _: (401, {}, {})) as (address, requests):
+        assert list(waiting(address, [buttons("Wait")] * 9 + [buttons("Done")]))[-1].done > 0.8
+        with pytest.raises(Halt, match="refused the key"):
+            list(waiting(address, [buttons("Wait")] * 9))
+    assert len(requests) == 2
 
 
 @pytest.fixture

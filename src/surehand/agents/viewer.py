@@ -30,5 +30,5 @@ def view(settings: Settings, question: Question, consultation: Consultation) -> 
         finally:
             cost = None if usage.cost is None else float(usage.cost)
             opinion.calls, opinion.usage = usage.requests, Usage(usage.input_tokens, usage.output_tokens, cost)
-        opinion.decision = Decision(done=_DONE[reply.answer])
-        return opinion.decision
+        opinion.answers = reply.model_dump()
+    return Decision(done=_DONE[reply.answer])

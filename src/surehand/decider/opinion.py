@@ -15,7 +15,7 @@ from surehand.events import Asked, Consulted, Listener, Usage
 class Opinion:
     """What one call has brought, so far."""
 
-    decision: Decision | None = None
+    answers: dict[str, object] | None = None
     usage: Usage = field(default_factory=lambda: Usage(cost=None))
     calls: int = 1
 
@@ -36,9 +36,7 @@ class Consultation:
         try:
             yield opinion
         finally:
-            said = opinion.decision
-            answers = {"choice": said.choice, "probability": said.probability, "done": said.done} if said else None
-            self.emit(Consulted(agent, model, answers, time.monotonic() - began, opinion.usage, opinion.calls))
+            self.emit(Consulted(agent, model, opinion.answers, time.monotonic() - began, opinion.usage, opinion.calls))
 
 
 class Adviser(Protocol):

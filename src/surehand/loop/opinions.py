@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass, replace
 
 from surehand.decider import NONE, Decision, Question
+from surehand.errors import Halt
 from surehand.loop.panel import Panel
 from surehand.screen import Picture
 from surehand.settings import Settings
@@ -27,7 +28,8 @@ class Opinions:
         self._last: tuple[_Scene, Decision] | None = None
         self._before: _Scene | None = None
         """The screen before the input, while nobody has said that the result was not there then."""
-        self._waited, self._due = 0.0, 0.0
+        self._waited, self._due, self._at_the_deadline = 0.0, 0.0, False
+        self._failure: Halt | None = None
         self.seconds = 0.0
         """Spent waiting for models."""
         self.pending = False
@@ -40,7 +42,7 @@ class Opinions:
         self._waited, self._due = 0.0, _FIRST_PAUSE if self._deciders.embedded else 0.0
 
     def at(self, waited: float, last: bool) -> None:
-        self._waited, self._due = waited, 0.0 if last else self._due
+        self._waited, self._at_the_deadline = waited, last
 
     def decide(self, question: Question, verifying: bool) -> Decision:
         """Before the input, a result goes to a second opinion only together with a control."""
@@ -56,7 +58,7 @@ class Opinions:
         if not (which or (question.expected and whether and verifying)):
             return own
         doubts = question if which else replace(question, target=None, candidates=())
-        other = self._opinion(doubts if whether else replace(doubts, expected=None), verifying)
+        other = self._second_opinion(doubts if whether else replace(doubts, expected=None), verifying)
         self.judged = other.done is not None
         # A model that finds no control either leaves the embedded decider's candidates for the stop to list.
         chosen = other if which and other.choice != NONE else own
@@ -83,6 +85,18 @@ class Opinions:
             return True
         return (self._ask(before, verifying=True).done or 0) >= self._settings.done_threshold
 
+    def _second_opinion(self, question: Question, verifying: bool) -> Decision:
+        """A failure stops the step only at its deadline, since the embedded decider may yet become sure."""
+        try:
+            if not self._failure:
+                return self._opinion(question, verifying)
+        except Halt as failure:
+            self._failure = failure
+        if self._at_the_deadline:
+            raise self._failure
+        self.pending = True
+        return Decision()
+
     def _opinion(self, question: Question, verifying: bool) -> Decision:
         if not (question.expected or (question.target and question.candidates)):
             return Decision()
@@ -92,7 +106,8 @@ class Opinions:
         if self._last and _answers(*self._last, scene):
             said = self._last[1] if question.target else Decision(done=self._last[1].done)
             return said if question.expected else replace(said, done=None)
-        if self._waited < self._due and not (self._last and _same(self._last[0], scene)):
+        due = self._at_the_deadline or self._waited >= self._due
+        if not due and not (self._last and _same(self._last[0], scene)):
             self.pending = True
             return Decision()
         decision = self._ask(scene, verifying)

@@ -13,7 +13,7 @@ from uuid import uuid4
 import typesafe_sdk as sdk
 
 from surehand.decider import NONE, Decision, Question
-from surehand.decider.opinion import Consultation, Opinion
+from surehand.decider.opinion import Consultation
 from surehand.errors import Cancelled, Halt, UsageError
 from surehand.events import Usage
 from surehand.settings import Settings
@@ -79,7 +79,13 @@ class DecisionModel:
                     questions = {name: asked for name, asked in questions.items() if name not in refused}
                     continue
                 opinion.usage = Usage(reply.usage.input_tokens, reply.usage.output_tokens, None)
-                return self._decision(reply, questions, opinion)
+                decision = self._decision(reply, questions)
+                said = {
+                    "target": {"choice": decision.choice, "probability": decision.probability},
+                    "done": decision.done,
+                }
+                opinion.answers = {name: said[name] for name in questions}
+                return decision
         return Decision(note="The decision model could not answer.")
 
     def _images(self, png: bytes | None) -> tuple[dict[str, str], dict[str, Any]]:
@@ -113,7 +119,7 @@ class DecisionModel:
                 raise sdk.TypeSafeAPITimeoutError(self._seconds)
         return reply.result()
 
-    def _decision(self, reply: wire.Reply, questions: dict[str, Any], opinion: Opinion) -> Decision:
+    def _decision(self, reply: wire.Reply, questions: dict[str, Any]) -> Decision:
         done, target = (reply.answers.get(name) if name in questions else None for name in ("done", "target"))
         if "done" in questions and not isinstance(done, wire.NoulAnswer):
             raise Halt(self._unusable("it does not say whether the result is there"))
@@ -127,7 +133,6 @@ class DecisionModel:
             if abs((total := sum(shares.values())) - 1) > _SLACK or shares[target.choice] < max(shares.values()):
                 raise Halt(self._unusable("its probabilities do not add up to 1, or do not favour its choice"))
             decision = replace(decision, probabilities={key: share / max(1, total) for key, share in shares.items()})
-        opinion.decision = decision
         return decision
 
     def _unusable(self, why: str) -> str:
