@@ -216,7 +216,7 @@ def test_a_second_opinion_settles_doubts_and_nothing_else(lamp):
         assert (result.finished, result.unconfirmed) == (True, []), result
         assert [list(request["questions"]) for request in requests] == [["done", "target"], ["done"]]
 
-        assert "equally" in desktop.run_plan([{"instruction": "Click the thingummy", "timeout": 1}]).saw["reason"]
+        assert "equally" in desktop.run_plan([{"instruction": "Click the thingummy", "timeout": 0.1}]).saw["reason"]
         assert lamp.told == ["Red", "Go"]
 
         assert desktop.run_plan(['Type "x" into Note']).finished  # Its caret blinks from here on.
@@ -273,15 +273,17 @@ def test_the_planners_model_judges_what_only_pixels_show(lamp):
         reply["usage"] = {"prompt_tokens": 1000, "completion_tokens": 10, "total_tokens": 1010}
         return 200, "application/json", json.dumps(reply)
 
-    def run(step, **settings):
+    def run(step, seconds=0.1, **settings):
         asked.clear()
-        with surehand.connect(model="openai:gpt-4o", base_url=f"{address}/v1", step_timeout=1.2, **settings) as desktop:
+        with surehand.connect(
+            model="openai:gpt-4o", base_url=f"{address}/v1", step_timeout=seconds, **settings
+        ) as desktop:
             return desktop.run_plan([step], window="Lamp")
 
     go = {"instruction": "Click Go", "expected": GREEN}
     with serving(answer) as address:
-        assert (run(f"Expect {GREEN}").finished, asked) == (False, ["no"])
-        result = run(go)
+        assert (run(f"Expect {GREEN}", 1.2).finished, asked) == (False, ["no"])
+        result = run(go, 5)
         assert (result.finished, result.unconfirmed, asked) == (True, [], ["yes", "no"])  # After it, and before.
         assert (result.planner_calls, result.usage.input_tokens) == (2, 2000)
         events = [json.loads(line) for line in (result.logs / "events.jsonl").read_text().splitlines()]
