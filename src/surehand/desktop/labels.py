@@ -1,18 +1,36 @@
 """Names for unnamed fields, from the text that stands next to them."""
 
+import html
 import re
+from collections.abc import Collection
 from dataclasses import replace
 
 from surehand.screen import Control, Layer
 
 FIELDS = ("Edit", "ComboBox", "Spinner", "Slider")
 TOGGLES = ("CheckBox", "RadioButton")
-_LONGEST_LABEL = 80
+_LISTS = ("List", "Tree", "Table")
+_LONGEST_LABEL, _TALLEST_FIELD = 80, 250
+_MARKUP = re.compile(
+    r"<(?:!doctype|html|qt|p|br|nobr|b|i|u|em|strong|center|span|div|font|a|h\d|table|ul|img)(?:\s[^<>]*|/)?>", re.I
+)
+_UNSEEN = re.compile(r"<style\b[^<>]*>[^<]*|</?(?:b|i|u|em|strong|span|font|a|code|tt|sub|sup)\b[^<>]*>", re.I)
 
 
 def tidy(text: str | None) -> str:
     """Without the marks for embedded objects, icon fonts' characters, and padding."""
     return " ".join(re.sub("[\ufffc\ue000-\uf8ff\u200b\u200e\u200f]", " ", text or "").split())
+
+
+def without_markup(text: str) -> str:
+    """Qt hands over the HTML of its tooltips."""
+    return html.unescape(re.sub(r"<[^<>]*>", " ", _UNSEEN.sub("", text))) if _MARKUP.search(text) else text
+
+
+def _reads_as_label(text: str) -> bool:
+    """A sentence is a message, which must stay in sight. So must a figure such as "Total: $58.00"."""
+    short = len(text) <= _LONGEST_LABEL and any(map(str.isalnum, text))
+    return short and not re.search(r"\s.+\s.*\w[.!]$|^[^(]+: [^\w\s]{0,2}\d[^:]*$", text)
 
 
 def _bare(name: str) -> str:
@@ -24,21 +42,26 @@ def _distance(field: Control, text: Control) -> float | None:
     at, label = field.box, text.box
     if field.type not in FIELDS + TOGGLES and not (text.type == "Text" and text.name.endswith(":")):
         return None  # Any text may stand next to a list.
+    main_area = at.height > _TALLEST_FIELD and not text.name.endswith(":")  # It has no label, whatever stands near.
+    if main_area and field.layer is Layer.WINDOW:
+        return None
+    if text.type in (*TOGGLES, "Button"):  # "Save every:" is a check box, and tells what the field after it is for.
+        return 1 if field.type in FIELDS and at.level_with(label) and -4 <= at.x - label.right <= 30 else None
     if at.y - 4 <= label.centre[1] <= at.y + min(at.height, 60) or (at.height <= 120 and at.level_with(label)):
         left, right = at.x - label.right, label.x - at.right
         if field.type in TOGGLES and -4 <= right <= 30:
             return right / 100
         if left < 0 and field.layer is not Layer.PAGE and label.x + 20 <= at.x and label.right < at.centre[0]:
             left = 0  # A label's box may be wider than its text, and reach under the field.
-        if -4 <= left <= (800 if field.layer is Layer.PAGE else 300):
+        doubtful = field.name and not text.name.endswith(":") and _bare(text.name) != _bare(field.name)
+        if -4 <= left <= (240 if doubtful else 800 if field.layer is Layer.PAGE else 300):
             return 1 + left / 20
         inside = field.layer is Layer.PAGE and 0 <= label.x - at.x <= 60 and label.right <= at.right
         if inside and sum(map(str.isalpha, text.name)) > 2:  # A floating label, and not a unit.
             return 7
     above = at.y - label.bottom
     if -4 <= above <= 30 and abs(label.x - at.x) <= 30 and field.type not in TOGGLES:
-        # A main editing area has no label, whatever stands above it.
-        return None if at.height > 250 and not text.name.endswith(":") else 8 + above / 4
+        return None if main_area else 8 + above / 4
     return None
 
 
@@ -62,21 +85,34 @@ def _runs_on(one: Control, other: Control) -> bool:
     return plain and one.box.level_with(other.box) and -2 <= other.box.x - one.box.right <= 5
 
 
-def name_from_neighbours(controls: list[Control]) -> list[Control]:
+def _lists_around(controls: list[Control]) -> dict[str, tuple[str, ...]]:
+    """For each control, the ids of the lists and tables that it lies in."""
+    around: dict[str, tuple[str, ...]] = {}
+    lists = {control.id for control in controls if control.type in _LISTS}
+    for control in controls:
+        around[control.id] = around.get(control.parent, ()) + (control.parent,) * (control.parent in lists)
+    return around
+
+
+def _lies_over(text: Control, area: Control) -> bool:
+    """Like a banner over an editor, and unlike the floating label of a small text area."""
+    return text.layer == area.layer and area.box.height > _TALLEST_FIELD and area.box.holds(*text.box.centre)
+
+
+def name_from_neighbours(controls: list[Control], headings: Collection[str] = ()) -> list[Control]:
     """Give each field its nearest label, and leave out the texts that are now some field's name.
 
-    A field that has a name, which may be only a placeholder, gets the label as its description.
+    A field that has a name, which may be only a placeholder, gets the label as its description, unless that is among
+    `headings`.
     """
     fields = [c for c in controls if c.type in FIELDS + TOGGLES and not c.box.empty]
-    fields += [c for c in controls if c.type in ("List", "Tree", "Table") and not (c.name or c.box.empty)]
+    fields += [c for c in controls if c.type in _LISTS and not (c.name or c.box.empty)]
     messages = {c.id for c in controls if c.type == "StatusBar" or ("alert" in c.states and c.layer < Layer.DIALOG)}
     phrases = _phrases(controls)
-    texts = [
-        c
-        for c in phrases
-        if len(c.name) <= _LONGEST_LABEL and any(map(str.isalnum, c.name)) and c.parent not in messages
-        if not re.search(r"\s.+\s.*\w[.!]$", c.name)  # A sentence is a message, which must stay in sight.
-    ]
+    lists = _lists_around(controls)
+    areas = [c for c in fields if c.type == "Edit" and "multiline" in c.states and "offscreen" not in c.states]
+    texts = [c for c in phrases if _reads_as_label(c.name) and c.parent not in messages]
+    texts += [c for c in controls if c.type in (*TOGGLES, "Button") and c.name.endswith(":")]
     bands: dict[int, list[Control]] = {}
     for text in texts:
         bands.setdefault(text.box.y // 100, []).append(text)
@@ -85,8 +121,13 @@ def name_from_neighbours(controls: list[Control]) -> list[Control]:
     for field in fields:
         near = [text for step in (-1, 0, 1) for text in bands.get(field.box.y // 100 + step, ())]
         for text in near if field.parent not in combos else ():
-            if (distance := _distance(field, text)) is not None and text.layer == field.layer:
-                own = _bare(text.name) == _bare(field.name)
+            if text.layer != field.layer or (distance := _distance(field, text)) is None:
+                continue
+            own = _bare(text.name) == _bare(field.name)
+            elsewhere = not set(lists[text.id]) <= set(lists[field.id]) or any(
+                _lies_over(text, area) for area in areas if area is not field
+            )
+            if own or not (elsewhere or (field.name and text.id in headings)):
                 pairs.append((-1 if own else distance + 2 * bool(field.name), field.id, text))
     labels: dict[str, Control] = {}
     taken: set[str] = set()
@@ -99,7 +140,9 @@ def name_from_neighbours(controls: list[Control]) -> list[Control]:
     used: set[str] = set()
     for control in controls:
         label = labels.get(control.id)
-        if label and (not control.name or _bare(label.name) == _bare(control.name)):
+        if label and label not in phrases:  # Two controls of one name could not be told apart.
+            control = control if control.name else replace(control, description=_bare(label.name))
+        elif label and (not control.name or _bare(label.name) == _bare(control.name)):
             control = replace(control, name=_bare(label.name))
             if label.type == "Text":
                 used.update(phrases[label])
@@ -107,6 +150,7 @@ def name_from_neighbours(controls: list[Control]) -> list[Control]:
             control = replace(control, description=_bare(label.name))
         elif control.type in FIELDS:
             inherited = named[control.parent].name if control.parent in combos else ""
-            control = replace(control, name=_bare(control.name) or inherited or control.description)
+            tooltip = control.description if _reads_as_label(control.description) else ""
+            control = replace(control, name=_bare(control.name) or inherited or tooltip)
         named[control.id] = control
     return [control for control in named.values() if control.id not in used]

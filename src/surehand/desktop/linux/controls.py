@@ -22,6 +22,7 @@ STATE_NAMES = {
     "invalid": State.INVALID_ENTRY,
 }
 _BULLET = re.compile(r"[•◦▪■·]|\d+\.")
+_IDENTIFIER = re.compile(r"[a-z][a-z0-9_-]*")
 
 
 def _own_text(node: Node) -> str:
@@ -86,7 +87,8 @@ def controls_of(root: Node, window: int, layer: Layer) -> list[Control]:
         if group and node.children and (name := tidy(node.name)) and name not in place.within:
             place = replace(place, within=(*place.within, name))
         stack += [(child, place) for child in reversed(_in_reading_order(node))]
-    return name_from_neighbours(found)
+    headings = {piece.id for node in root.walk() if node.role == Role.HEADING for piece in node.walk()}
+    return name_from_neighbours(found, headings)
 
 
 def _is_item(node: Node) -> bool:
@@ -160,6 +162,8 @@ def _control(node: Node, place: Control, spoken_for: set[Node]) -> Control | Non
         spoken_for.update(n for n in node.walk() if n.type == "Text")
     elif kind in ("ComboBox", "Slider", "ProgressBar"):
         value = None if node.text is None else tidy(node.text)
+        if kind == "ComboBox" and node.toolkit == "gtk3" and not node.page and _IDENTIFIER.fullmatch(node.given_name):
+            name = "" if name == node.given_name else name  # The choice's first column, which may be a hidden key.
         spoken_for.update(n for n in node.walk() if n.type in ("Text", "Button"))
     elif kind == "Group":
         value = node.text

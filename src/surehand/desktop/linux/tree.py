@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from surehand.desktop.labels import without_markup
 from surehand.desktop.linux import grids
 from surehand.desktop.linux.bus import NULL_PATH, Bus, Call, Ref, attribute, method
 from surehand.desktop.linux.roles import CLIPPING, GRIDS, IGNORED, MENUS, NAMED_GROUPS, TYPES, Role, State
@@ -108,8 +109,7 @@ class Node:
     @property
     def is_browser_dialog(self) -> bool:
         """A dialog that Chromium draws inside its window, as for alert() and confirm()."""
-        inner = self.role == Role.DIALOG and self.parent is not None and not self.page
-        return inner and not self.toolkit.startswith("qt")
+        return self.role == Role.DIALOG and self.parent is not None and not self.page
 
     @property
     def is_browser_option(self) -> bool:
@@ -185,6 +185,9 @@ class Walk:
                         node.parent.children.append(node)
                     self._ask_about(node)
             self._batch.send()
+            for node in level:
+                if node.toolkit.startswith("qt") and not node.page:
+                    _mend_qt(node)
             level, self._next = self._next, []
 
     def _present(self, level: list[Node]) -> list[Node]:
@@ -324,6 +327,19 @@ class Walk:
                 index=index,
             )
             self._next.append(child)
+
+
+def _mend_qt(node: Node) -> None:
+    node.description = without_markup(node.description)
+    if node.type not in ("DataItem", "ListItem", "TreeItem"):  # What these hold is data, which may well be HTML.
+        node.name = without_markup(node.name)
+    if node.role == Role.DIALOG and node.parent:  # A QDialog that is docked. One that floats is a window.
+        node.role = Role.PANEL
+    elif node.role == Role.PAGE_TAB and node.parent and node.states & State.FOCUSED:
+        # The current tab is called focused, wherever the focus is.
+        node.states |= State.SELECTED
+        if not node.parent.states & State.FOCUSED:
+            node.states &= ~State.FOCUSED
 
 
 def _qt_viewport(content: Node) -> Box | None:
