@@ -58,6 +58,9 @@ def alerts(look: Look, earlier: Look | None = None, led_to: bool = False) -> lis
             alert = _alert(controls, window.title, window.id)
             declared = any("alert" in control.states and not control.parent for control in controls[:1])
             plain = not any(control.type in _FOR_INPUT and "readonly" not in control.states for control in controls)
+            if controls and controls[0].drawn:  # Pixels do not tell a message box, nor a field from a white panel.
+                asked_for = (c for c in controls if c.value is not None and (c.name or not look.inside(c)))
+                declared = not any(asked_for) and not any("checkable" in control.states for control in controls)
             # Of a dialog that shows no controls, nothing says that it is harmless.
             if declared or not controls or (plain and (_troubled(alert.text) or re.search(r"[?？]", alert.text))):
                 found.append(alert)

@@ -5,13 +5,15 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
+from rapidfuzz import fuzz
+
 from surehand.naming import CONTAINERS, KINDS, has_text, has_words, labelled, matches, normal, windows_named
 from surehand.plan import Check
-from surehand.screen import Control, Layer, Look, Window
+from surehand.screen import UNSURE, Control, Layer, Look, Window, skeleton
 
 Verdict = bool | None
 _DENIAL = (
-    r"(?:\bnot|\bnever|n['’]t|\bcannot|\bfailed to|\bunable to|\bno"
+    rf"(?:{UNSURE}|\bnot|\bnever|n['’]t|\bcannot|\bfailed to|\bunable to|\bno"
     r"|\b(?:no(?: \w+){1,2}|nothing) (?:is|are|was|were|has|have))\s+(?:(?:be|been|yet|successfully)\s+)*"
 )
 _CAPTIONED = ("Button", "MenuItem", "TabItem", "Hyperlink", "CheckBox", "RadioButton")
@@ -154,7 +156,7 @@ class Evidence:
             old = [c for c in controls if has_words(c.name, wanted) and self.is_old_caption(c)]
             return any(states_it(text, wanted) for text in self.texts(c for c in controls if c not in old)) or None
         denied = any(has_words(text, wanted) for text in self.texts(controls))
-        if denied or any(_hides_its_text(c) or _is_cut_short(c) for c in controls):
+        if denied or any(_hides_its_text(c) or _is_cut_short(c) for c in controls) or self._may_be_misread(wanted):
             return None
         return self._missing(lambda earlier: earlier.text_is_there(wanted))
 
@@ -171,7 +173,9 @@ class Evidence:
             return None
         values = [] if any(control.value is not None for control in exact) else labelled(subject, self.look)
         if values:
-            return _agreed(None if _is_cut_short(holder) else test(value, wanted) for holder, value in values)
+            return _agreed(
+                None if _is_cut_short(holder) or UNSURE in value else test(value, wanted) for holder, value in values
+            )
         if valued := [control for control in self.named(subject) if control.value is not None]:
             return _agreed(self._value_fits(control, wanted, test) for control in valued)
         container = self.container(subject)
@@ -181,6 +185,8 @@ class Evidence:
         if "password" in control.states:
             return None if wanted else not control.value
         fits = test(control.text, wanted)
+        if control.drawn and not fits and (control.unsure or test(skeleton(control.text), skeleton(wanted))):
+            return None
         return None if "truncated" in control.states and (not fits or test is not includes) else fits
 
     def _holds(self, container: Control, wanted: str, test: Callable[[str, str], bool]) -> Verdict:
@@ -193,7 +199,7 @@ class Evidence:
             return test("\n".join(filter(None, texts)), wanted) if complete and self.whole else None
         if any(states_it(text, wanted) for text in texts):
             return True
-        if not complete or any(has_words(text, wanted) for text in texts):
+        if not complete or any(has_words(text, wanted) for text in texts) or self._may_be_misread(wanted):
             return None
         return self._missing(lambda earlier: earlier.text_is_there(wanted))
 
@@ -213,6 +219,8 @@ class Evidence:
         """People say "enabled" for "ticked" as often as for "can be clicked", and a menu item may hide its tick."""
         if "disabled" in control.states:
             return False
+        if control.drawn and "enabled" not in control.states:
+            return None
         old = self.earlier.look.again(control)
         if literal or "checked" in control.states or (old and "disabled" in old.states):
             return control.id not in self.ignored or None
@@ -222,6 +230,8 @@ class Evidence:
 
     def _has(self, control: Control, state: str) -> Verdict:
         states = set(control.states)
+        if control.drawn and state in ("focused", "selected") and "checkable" not in states:
+            return state in states or None
         if state == "focused":
             return None if control.type == "HeaderItem" else "focused" in states  # A column may share a field's name.
         if state == "expanded":
@@ -240,7 +250,18 @@ class Evidence:
     def control_is_there(self, subject: str) -> Verdict:
         if any(control.id not in self.ignored for control in self.named(subject)):
             return True
-        return self._missing(lambda earlier: earlier.named(subject))
+        return None if self._may_be_misread(subject) else self._missing(lambda earlier: earlier.named(subject))
+
+    def _may_be_misread(self, wanted: str) -> bool:
+        """Whether pixels show something like it, or something unread, that did not stand beside it earlier."""
+        old = self.earlier.look.controls
+        others = {c.text for c in old} if any(has_words(c.text, wanted) for c in old) else set()
+        new = (c for c in self.look.controls if c.drawn and c.text not in others)
+        bare = skeleton(wanted)
+        return any(
+            c.unsure or (len(text := skeleton(c.text)) >= 0.8 * len(bare) and fuzz.partial_ratio(text, bare) >= 75)
+            for c in new
+        )
 
     def in_plain_sight(self) -> "Evidence":
         """For judging an absence, which no control may be left out of."""

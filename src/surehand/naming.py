@@ -122,6 +122,11 @@ def _readings(text: str) -> Iterator[tuple[str, _Test | None]]:
             yield re.sub(r"^(?:named|called|labell?ed|titled)\s+", "", after, flags=re.I), KINDS[before.lower()]
 
 
+def _is_bare(control: Control) -> bool:
+    """Drawn words with no frame may be of any kind."""
+    return control.drawn and control.type == "Text"
+
+
 def _named(text: str, masked: Masked, controls: Sequence[Control]) -> list[Control]:
     readings = [(normal(masked.meant(name)), test) for name, test in _readings(text)]
     noun = re.fullmatch(rf"{_ARTICLE}({_NOUN})", text, re.I)
@@ -132,7 +137,11 @@ def _named(text: str, masked: Masked, controls: Sequence[Control]) -> list[Contr
         return called or of_kind
     for attribute in ("name", "description"):
         for name, test in readings:
-            found = [c for c in controls if name and normal(getattr(c, attribute)) == name and (not test or test(c))]
+            found = [
+                c
+                for c in controls
+                if name and normal(getattr(c, attribute)) == name and (not test or test(c) or _is_bare(c))
+            ]
             if found:
                 return found
     # "Image" is a command that is not there, and not the one picture that is.

@@ -8,6 +8,16 @@ from typing import Any, NamedTuple
 
 Value = str | list[list[str]]
 """What reading a control gives: its text, or the rows of a table."""
+UNSURE = "\ufffd"
+"""Stands for a word that was read from pixels, and not for certain."""
+
+
+_LOOK_ALIKES = str.maketrans("0i1|!5", "olllls")
+
+
+def skeleton(text: str) -> str:
+    """A text without what reading pixels gets wrong most: case, spaces, and letters such as O and 0."""
+    return "".join(text.casefold().split()).translate(_LOOK_ALIKES)
 
 
 class Box(NamedTuple):
@@ -43,6 +53,15 @@ class Box(NamedTuple):
         x, y = min(self.x, other.x), min(self.y, other.y)
         return Box(x, y, max(self.right, other.right) - x, max(self.bottom, other.bottom) - y)
 
+    def encloses(self, other: "Box") -> bool:
+        return other.clip(self) == other
+
+    def moved(self, right: int, down: int) -> "Box":
+        return Box(self.x + right, self.y + down, self.width, self.height)
+
+    def grown(self, by: int) -> "Box":
+        return Box(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)
+
     def level_with(self, other: "Box") -> bool:
         """Whether the two stand on one line."""
         return self.y <= other.centre[1] < self.bottom or other.y <= self.centre[1] < other.bottom
@@ -54,6 +73,12 @@ class Picture:
     """The part of the screen that it shows."""
     pixels: bytes | bytearray = field(repr=False)
     """Four bytes a pixel: blue, green, red and one unused."""
+
+    def cut(self, box: Box) -> bytes:
+        """The pixels in a part of the screen, as far as it shows them."""
+        box, line = box.clip(self.box), 4 * self.box.width
+        first = (box.y - self.box.y) * line + 4 * (box.x - self.box.x)
+        return b"".join(self.pixels[at : at + 4 * box.width] for at in range(first, first + box.height * line, line))
 
 
 class Layer(IntEnum):
@@ -112,6 +137,15 @@ class Control:
     def text(self) -> str:
         """What a person reads in it."""
         return self.name if self.value is None else self.value
+
+    @property
+    def drawn(self) -> bool:
+        """Whether it was read from pixels, so that its type is a guess from its looks."""
+        return "drawn" in self.states
+
+    @property
+    def unsure(self) -> bool:
+        return self.drawn and UNSURE in self.text
 
     def __str__(self) -> str:
         return f'{self.type} "{self.name}"' if self.name else f"unnamed {self.type}"

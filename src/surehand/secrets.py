@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 from urllib.parse import quote, quote_plus
 
 from pydantic import BaseModel, SecretStr
+from rapidfuzz import fuzz
 
-from surehand.screen import Control, Picture
+from surehand.screen import UNSURE, Control, Picture, skeleton
 
 T = TypeVar("T")
 MASK = "•••"
@@ -41,6 +42,16 @@ def _spellings(value: str) -> list[str]:
     if len(value) > _PART:
         patterns.append(re.escape(value[:_PART]) + r"""[^\s"']*""")
     return [f"(?i:{pattern})" for pattern in patterns]
+
+
+def _resembles(text: str, secret: str) -> bool:
+    shown, wanted = skeleton(text), skeleton(secret)
+    if len(wanted) <= _SHORT:
+        return wanted in map(skeleton, text.split())
+    # The label "Password" is no misreading of password1.
+    plain = re.fullmatch(r"[^\W\d_]+(?: [^\W\d_]+)*\W?", text) and len(shown) < len(wanted)
+    long_enough = len(shown) >= min(0.8 * len(wanted), _PART)
+    return not plain and long_enough and fuzz.partial_ratio(shown, wanted) >= 80
 
 
 class Secrets:
@@ -91,7 +102,17 @@ class Secrets:
         return any(text and self.text(text) != text for text in texts)
 
     def show_in(self, control: Control) -> bool:
-        return control.id in self.fields or self.are_in(control.name, control.value)
+        return control.id in self.fields or control.unsure or self.are_in(control.name, control.value)
+
+    def without_misreadings(self, control: Control) -> Control:
+        """A secret that was read from pixels with a letter wrong would pass every mask, and give itself away."""
+
+        def cleaned(text: str) -> str:
+            rest = self.text(text)
+            return UNSURE if any(_resembles(rest, value) for value in self.names) else text
+
+        value = control.value and cleaned(control.value)
+        return dataclasses.replace(control, name=cleaned(control.name), value=value)
 
     def hide(self, data: T, named: bool = False) -> T:
         """Events, looks, results and JSON, with every text in them masked."""

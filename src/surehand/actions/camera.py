@@ -16,6 +16,7 @@ _FRAME = 48
 class Camera:
     def __init__(self, desktop: Desktop, secrets: Secrets, denied: Callable[[Window], object]) -> None:
         self._desktop, self._secrets, self._denied = desktop, secrets, denied
+        desktop.conceal(secrets)
         self._covered: dict[int, list[Box]] = {}
         """By window, where the last look showed a secret."""
         self._shown_in: set[int] = set()

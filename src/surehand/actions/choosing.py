@@ -24,6 +24,11 @@ def _path(target: str | None) -> list[str]:
     return parts if all(parts) else [target or ""]
 
 
+def _is_drawn_text(control: Control) -> bool:
+    """Pixels do not tell a label from a menu's title, a tab or a row of a list."""
+    return control.drawn and control.type == "Text"
+
+
 def _items_of(menu: Control, look: Look) -> list[Control]:
     """What an open menu or drop-down offers. Some toolkits show it in a pop-up that is not its child."""
     inside = [c for c in look.inside(menu) if c.type in _OPTIONS]
@@ -60,7 +65,7 @@ class OpenMenu(InMenu):
     patience = 1.5
 
     def fits(self, control: Control) -> bool:
-        return control.type in ("MenuItem", "Button", "ComboBox", "Hyperlink")
+        return control.type in ("MenuItem", "Button", "ComboBox", "Hyperlink") or _is_drawn_text(control)
 
     def aim(self, look: Look) -> Aim | None:
         menus = [control for control in look.controls if "submenu" in control.states]
@@ -110,7 +115,7 @@ class Tick(InMenu):
     def perform(self) -> None:
         if "unreadable" in self.chosen.states and (self.chosen.type, self.step.action) != ("RadioButton", "check"):
             raise SurehandError(f"The {self.chosen} does not tell whether it is ticked. To toggle it, say Click.")
-        if self.attempt and self.chosen.type not in ("CheckBox", "RadioButton"):
+        if self.attempt and (self.chosen.drawn or self.chosen.type not in ("CheckBox", "RadioButton")):
             raise SurehandError(f"The {self.chosen} was clicked once, and did not change.")
         self.run.desktop.click(self.chosen)
         if self.chosen.type == "MenuItem":
@@ -145,6 +150,10 @@ def tick(run: Run, step: Step) -> Iterator[Move]:
     return _through_menus(run, step, Tick)
 
 
+def _is_option(control: Control) -> bool:
+    return control.type in _OPTIONS or (control.drawn and control.type != "ComboBox")
+
+
 def _is_chosen(control: Control) -> bool:
     return "checked" in control.states or ("selected" in control.states and control.type != "MenuItem")
 
@@ -157,7 +166,12 @@ class Select(Move):
     def aim(self, look: Look) -> Aim:
         option, options = self.step.text or "", [c for c in look.controls if c.type in _OPTIONS]
         if not self.words:
-            return Aim(option, options)
+            return Aim(
+                option, options + [c for c in look.controls if _is_drawn_text(c) or (c.drawn and c.type == "Button")]
+            )
+        lists = matches(self.words, [c for c in look.controls if c.drawn and "multiline" in c.states], look)
+        if len(lists) == 1:
+            return Aim(option, look.inside(lists[0]))
         holders = [
             c for c in look.controls if c.type in ("ComboBox", *_LISTS) or {"collapsed", "expanded"} & set(c.states)
         ]
@@ -170,7 +184,7 @@ class Select(Move):
 
     def already(self) -> bool:
         control = self.chosen
-        if control.type in _OPTIONS:
+        if _is_option(control):
             return _is_chosen(control)
         self.final = control.value is not None and same_name(control.value, unquoted(self.step.text or ""))
         return (
@@ -180,16 +194,18 @@ class Select(Move):
         )
 
     def perform(self) -> None:
-        if self.attempt and self.chosen.type in ("MenuItem", "Button"):
+        if self.attempt and (self.chosen.type in ("MenuItem", "Button") or _is_drawn_text(self.chosen)):
             raise SurehandError(f"The {self.chosen} was clicked once, and nothing shows that it worked.")
         self.run.desktop.click(self.chosen)
 
     def effect(self, look: Look) -> Verdict:
         now = look.again(self.chosen)
-        if self.chosen.type not in _OPTIONS:
+        if not _is_option(self.chosen):
             self.complaint = f"The {self.chosen} did not open."
             return bool(_items_of(now or self.chosen, look))
         self.complaint = f"The {self.chosen} is not selected."
+        if now and now.drawn and "checkable" not in now.states:
+            return _is_chosen(now) or None
         return _is_chosen(now) if now and now.type != "MenuItem" and "unreadable" not in now.states else None
 
 

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from rapidfuzz import fuzz
+
 from surehand.actions import dates
 from surehand.actions.move import Aim, Move, changed
 from surehand.checks import Verdict
@@ -12,7 +14,7 @@ from surehand.plan import as_text
 from surehand.safeguard import Gesture
 from surehand.safeguard.keys import judged_together, may_open_something
 from surehand.safeguard.programs import is_terminal
-from surehand.screen import Control, Look
+from surehand.screen import UNSURE, Control, Look, skeleton
 
 _KEY_OF = {"\n": "Enter", "\t": "Tab"}
 _TYPOGRAPHY = str.maketrans("“”„‘’–—\xa0", '"""\'\'-- ')
@@ -142,6 +144,8 @@ class Type(Keys):
         if field and "password" in field.states:
             if name := secrets.add(text.rstrip("\t\n")):
                 self.run.inputs.setdefault(name, text.rstrip("\t\n"))
+            if field.drawn:  # It may be taken for a password field by its label alone.
+                secrets.fields.add(field.id)
         elif not secrets.are_in(self.text):
             if field and self._replaces:
                 secrets.fields.discard(field.id)
@@ -161,14 +165,16 @@ class Type(Keys):
         cell = control is not None and control.type == "DataItem"
         if self._field and "editable" in self._field.states and desktop.put_text(self._field, text, self._replaces):
             return
-        if control and "focused" not in control.states:
+        if control and (control.drawn or "focused" not in control.states):
             self._focus(control)
             if not self._replaces:
                 desktop.press(window, [("Ctrl", "End")])
         if control and control.type == "Group" and text:
             desktop.press(window, dates.keys_for(dates.as_shown(text, self.before.inside(control))))
             return
-        if self._replaces and (self._old or not text or self.chosen.value is None) and not cell:
+        if self._replaces and self.chosen.drawn:
+            desktop.press(window, [("End",), ("Shift", "Home")])  # In Tk, Ctrl+A goes to the start of the line.
+        elif self._replaces and (self._old or not text or self.chosen.value is None) and not cell:
             desktop.press(window, [("Ctrl", "a")])
         if text:
             desktop.type(window, text, slowly=self.attempt > 0)
@@ -215,6 +221,9 @@ class Type(Keys):
         ):
             return self._seen_elsewhere(look) or None
         shown = self._content(field)
+        if field.drawn:
+            self.complaint = f'The {field} shows "{told}", and not the text that was typed.'
+            return self._seen_in_pixels(text, shown, field)
         if "password" in field.states:
             self.complaint = f"The {field} does not hold as many characters as were typed."
             return len(shown) == len(re.split("[\n\t]", text)[0]) + (0 if self._replaces else len(old))
@@ -226,6 +235,20 @@ class Type(Keys):
         if field.type == "DataItem" and text.startswith("="):
             return bool(shown) and not re.match(r"#[A-Z/0]+[!?]?$|Err:\d", shown) and (shown != old or None)
         return shown == text or (None if _reformatted(text, shown) else False)
+
+    def _seen_in_pixels(self, text: str, shown: str, field: Control) -> Verdict:
+        """False only where no misreading can explain what the field shows."""
+        typed = text if "multiline" in field.states else re.split("[\n\t]", text)[0]
+        if "password" in field.states:
+            self._mind_secret(typed, field)  # Only its dots may have shown what it is.
+            return len(shown) == len(typed) or (None if shown or typed != text else False)
+        wanted, now, old = (" ".join(each.split()) for each in (typed, shown, self._old))
+        if now == wanted if self._replaces else now.count(wanted) > old.count(wanted):
+            return True
+        in_part = "truncated" in field.states or typed != text or _reformatted(typed, shown)
+        alike = bool(now) and fuzz.partial_ratio(skeleton(now), skeleton(wanted)) >= 75
+        same_length = not self._replaces or abs(len(skeleton(now)) - len(skeleton(wanted))) <= len(wanted) // 8
+        return None if in_part or UNSURE in now or (alike and same_length) else False
 
     def _inserted(self, text: str, old: str, shown: str, field: Control) -> Verdict:
         if (

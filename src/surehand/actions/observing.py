@@ -36,6 +36,9 @@ class Read(Move):
             raise SurehandError(f"The {control} is a password field, and is not read.")
         if "unreadable" in control.states and control.type not in ("ListItem", "DataItem", "TreeItem", "TabItem"):
             raise SurehandError(f"The {control} does not tell what it holds.")
+        held = [control, *self.before.inside(control)]
+        if any(each.unsure or (each.drawn and "truncated" in each.states) for each in held):
+            raise NotReady(f"The {control} is only drawn, and not all that it holds can be read for certain.")
         if control.id in self._beside:
             self.run.values[name] = self._beside[control.id]
         elif control.type in ("StatusBar", "Pane") and (inside := self.before.inside(control)):

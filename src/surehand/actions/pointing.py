@@ -13,7 +13,7 @@ from surehand.quoting import unquoted
 from surehand.safeguard import Gesture
 from surehand.screen import Box, Control, Layer, Look
 
-_POINT = re.compile(r"""at\s+\(?"?(-?\d{1,5})"?\s*,\s*"?(-?\d{1,5})"?\)?""", re.I)
+_POINT = re.compile(r"""at\s+\(?"?(-?\d{1,5})"?\s*,\s*"?(-?\d{1,5})"?\)?(\s+in the picture)?""", re.I)
 _NOTCHES = 5
 _MOST_ROUNDS = 40
 
@@ -26,13 +26,16 @@ class Click(Move):
     def aim(self, look: Look) -> Aim | None:
         if not (found := _POINT.fullmatch(self.words or "")):
             return super().aim(look)
-        self._point = point = int(found[1]), int(found[2])
-        under = [control for control in look.visible if control.box.holds(*point)]
+        left, top, *_ = self.run.desktop.picture(self.run.window).box if found[3] else (0, 0)
+        self._point = point = left + int(found[1]), top + int(found[2])
+        # A button that is only words reaches a little beyond them.
+        under = [c for c in look.visible if c.box.grown(3 * c.drawn).holds(*point)]
+        under = under or [area for area in _drawn_window(look) if area.box.holds(*point)]
         if not under:
             raise Missing(f"No control of the run's window is at {point}, so a click there cannot be judged.")
         front = look.window.id if look.window else 0
-        top = max(reversed(under), key=lambda c: (c.window == front, c.layer, -c.box.width * c.box.height))
-        return Aim(self.words or "", [top], settled=True)
+        best = max(reversed(under), key=lambda c: (c.window == front, c.layer, -c.box.width * c.box.height))
+        return Aim(self.words or "", [best], settled=True)
 
     def perform(self) -> None:
         action = self.step.action
@@ -61,6 +64,15 @@ class Click(Move):
         if old.layer is Layer.POPUP and old.type == "MenuItem" and "submenu" not in old.states:
             return changed(_behind_menus(self.before), _behind_menus(look)) or None
         return changed(self.before, look) or None
+
+
+def _drawn_window(look: Look) -> list[Control]:
+    """The window in front as one control, if it has no tree."""
+    window = look.window
+    if not window or look.loading or any(c.window == window.id and not c.drawn for c in look.controls):
+        return []
+    layer = Layer.DIALOG if window.dialog else Layer.WINDOW
+    return [Control("0", "Pane", "", None, ("enabled", "drawn"), window.box, "window", layer=layer, window=window.id)]
 
 
 def _behind_menus(look: Look) -> Look:
@@ -113,7 +125,7 @@ class Scroll(Move):
         return (control.type in CONTAINERS and control.type != "StatusBar") or "multiline" in control.states
 
     def aim(self, look: Look) -> Aim:
-        areas = [control for control in look.visible if self.fits(control)]
+        areas = [control for control in look.visible if self.fits(control)] or _drawn_window(look)
         if not self.words:
             largest = sorted(areas, key=lambda area: (area.layer, area.box.width * area.box.height))[-1:]
             return Aim("the main area", largest, settled=True)

@@ -8,6 +8,7 @@ from functools import partial
 from types import ModuleType
 from typing import Any, cast
 
+from surehand.desktop import pixels
 from surehand.desktop.protocol import Desktop, Finding, Program
 from surehand.errors import SurehandError, UsageError
 from surehand.settings import Settings
@@ -56,7 +57,11 @@ class _OnThread:
 def open_desktop(settings: Settings, private: bool, cancelled: Callable[[], bool]) -> Desktop:
     """Connect to the user's desktop, or start a private one. Input ends as soon as `cancelled` is true."""
     system = _system()
-    return cast(Desktop, _OnThread(lambda: system.connect(settings, private, cancelled), system.DISCONNECTED))
+
+    def connect() -> Desktop:
+        return cast(Desktop, pixels.WithPixels(system.connect(settings, private, cancelled)))
+
+    return cast(Desktop, _OnThread(connect, system.DISCONNECTED))
 
 
 def run_privately(command: Sequence[str], settings: Settings) -> int:
@@ -66,4 +71,4 @@ def run_privately(command: Sequence[str], settings: Settings) -> int:
 
 def examine() -> list[Finding]:
     """What this machine has and lacks."""
-    return cast(list[Finding], _system().examine())
+    return [*_system().examine(), pixels.finding()]

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Literal, Protocol
 
 from surehand.keys import Chord
-from surehand.screen import Control, Look, Picture, Value, Window
+from surehand.screen import Box, Control, Look, Picture, Value, Window
+from surehand.secrets import Secrets
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,18 @@ class Finding:
     essential: bool = True
 
 
-class Desktop(Protocol):
+@dataclass(frozen=True)
+class Surface:
+    """Something that is drawn on the screen and may cover a control."""
+
+    box: Box
+    window: int | None
+    """None for a menu or drop-down, which the window manager does not know."""
+    inner: Box | None = None
+    """The part that its program draws, if the window's own box has a title bar too."""
+
+
+class BackEnd(Protocol):
     """Input methods raise NotReady, having sent nothing, if the window or control cannot take the input."""
 
     def claim(self, stop: Callable[[str], None]) -> None:
@@ -46,6 +58,9 @@ class Desktop(Protocol):
 
     def picture(self, window: int | None) -> Picture:
         """A screenshot of a window with its dialogs and pop-ups, or of the whole desktop."""
+
+    def surfaces(self, window: int | None) -> list[Surface]:
+        """What is on the screen, the topmost last. A pop-up of any program but this window's counts as window 0."""
 
     def read(self, control: Control) -> Value:
         """The whole content of a control of the last look, also the part that is out of view."""
@@ -103,3 +118,10 @@ class Desktop(Protocol):
         """A folder, for the user's eyes only, that every process on this desktop shares."""
 
     def close(self) -> None: ...
+
+
+class Desktop(BackEnd, Protocol):
+    """A system's back end, with its pixels read where it has no tree."""
+
+    def conceal(self, secrets: Secrets) -> None:
+        """From now on, mask what may be a misreading of one of these."""

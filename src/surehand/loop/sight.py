@@ -9,12 +9,13 @@ from typing import Any
 from surehand.actions.move import Aim, Missing, Move, Run, fingerprints
 from surehand.checks import Evidence, evaluate
 from surehand.decider import NONE, Decision, Question
+from surehand.desktop.pixels import unread
 from surehand.errors import Cancelled, NotReady
 from surehand.loop.opinions import Opinions
 from surehand.loop.panel import Panel
 from surehand.loop.seeking import seek
 from surehand.plan import Step
-from surehand.screen import Control, Layer, Look, Picture
+from surehand.screen import UNSURE, Control, Layer, Look, Picture
 from surehand.settings import Settings
 
 _NEAR, _FAR = 300, 6000
@@ -233,6 +234,8 @@ class Sight:
             raise Missing(
                 f"The nearest to {aim.words} is the {control}, at {decision.probability:.2f}; it takes {threshold}."
             )
+        if control.drawn and UNSURE in control.name and not aim.settled:
+            raise Missing(f"The {control} cannot be read for certain.")
         if not decision.exact:
             # The control that really has this name may be about to appear.
             self._guess = self._guess if self._guess[0] == control.id else (control.id, time.monotonic())
@@ -247,12 +250,13 @@ class Sight:
         if re.fullmatch(r"\[\d+\]", aim.words):
             return f"Label {aim.words} is not a control of the last look that is unchanged and can take this step."
         if not self.look.controls:
-            return "The window shows no controls to accessibility. Open it through Surehand, or see `surehand doctor`."
-        return f"No control fits {aim.words}."
+            cure = unread(self.look) or "Open it through Surehand, or see `surehand doctor`."
+            return f"The window shows no controls to accessibility. {cure}"
+        return f"No control fits {aim.words}. {unread(self.look)}"
 
     def unmet(self) -> str:
         how = "cannot be judged from this window" if self.decision.done is None else "did not come"
-        return f"The expected result {how}: {self._step.expected or self._step.expectation}"
+        return f"The expected result {how}: {self._step.expected or self._step.expectation} {unread(self.look)}".strip()
 
     def saw(self) -> dict[str, Any]:
         look = self.look

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from surehand.keys import Chord
 from surehand.naming import ITEMS
-from surehand.safeguard import keys, meaning, programs
+from surehand.safeguard import drawn, keys, meaning, programs
 from surehand.safeguard.verdict import Deed, Gesture, Verdict
 from surehand.screen import Control, Layer, Look, main_window
 from surehand.secrets import Secrets
@@ -64,11 +64,18 @@ def _of_click(gesture: Gesture, control: Control, look: Look) -> list[Deed]:
     inside = [] if control.type in _ACTING else look.inside(control)
     reached = [control, *around, *(c for c in inside if c.box.holds(*control.box.centre))]
     deeds = [Deed(each, meaning.of_click(each, look)) for each in reached]
+    if control.drawn:
+        deeds += drawn.of_click(control, look, gesture.at_point)
     row = [control, *(c for c in look.visible if control.row and c.row == control.row)]
     pastes = control.type == "MenuItem" and "submenu" not in control.states and programs.is_terminal(look, None)
     if pastes or (gesture.twice and any(map(programs.is_program, row))):
         deeds.append(Deed(control, frozenset({"command"})))
-    if gesture.at_point and control.type in _OPAQUE and not around and "editable" not in control.states:
+    if (
+        (gesture.at_point or "canvas" in control.states)
+        and control.type in _OPAQUE
+        and not around
+        and "editable" not in control.states
+    ):
         deeds.append(Deed(control, frozenset({"other"})))
     return deeds
 

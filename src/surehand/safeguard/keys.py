@@ -10,7 +10,7 @@ from surehand.errors import UsageError
 from surehand.keys import Chord, parse_keys
 from surehand.naming import ITEMS
 from surehand.rules import Kind
-from surehand.safeguard import meaning, programs
+from surehand.safeguard import drawn, meaning, programs
 from surehand.safeguard.verdict import Deed
 from surehand.screen import Control, Layer, Look
 
@@ -88,7 +88,7 @@ def deeds(keys: Sequence[Chord], focus: Control | None, look: Look, shortcuts: S
     edits = _only_edits(focus, look)
     found = [_unnamed("command")] * _gives_script(keys, focus, look)
     for chord in dict.fromkeys(chord for chord in keys if not (edits(chord) or _moves(chord))):
-        found += _of_key(chord, focus, look, shortcuts)
+        found += _of_key(chord, focus, look, shortcuts) + drawn.of_key(chord, focus, look)
     return list(dict.fromkeys(found))
 
 

@@ -150,4 +150,4 @@ def _is_editing(control: Control, look: Look) -> bool:
 
 def _is_document(control: Control) -> bool:
     roomy = "multiline" in control.states or control.type == "DataItem"
-    return roomy and control.layer is Layer.WINDOW and "editable" in control.states
+    return roomy and control.layer is Layer.WINDOW and "editable" in control.states and not control.drawn

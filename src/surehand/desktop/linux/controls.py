@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from surehand.desktop.labels import FIELDS, TOGGLES, name_from_neighbours, tidy
-from surehand.desktop.linux.roles import GRIDS, NAMED_GROUPS, ROWS, Role, State, is_usable
+from surehand.desktop.linux.roles import CANVASES, GRIDS, NAMED_GROUPS, ROWS, Role, State, is_usable
 from surehand.desktop.linux.tree import MOST_TEXT, Node
 from surehand.screen import Control, Layer
 
@@ -209,6 +209,7 @@ def _states(node: Node, kind: str, value: str | None) -> tuple[str, ...]:
     toggles = kind in TOGGLES or node.role in (Role.CHECK_MENU_ITEM, Role.RADIO_MENU_ITEM, Role.TOGGLE_BUTTON)
     text = kind in ("Edit", "Document", "Spinner", "ComboBox")
     editable = bool(bits & State.EDITABLE and not bits & State.READ_ONLY)
+    bare_folder = node.role == Role.DIRECTORY_PANE and not any(inner.type for inner in node.walk() if inner is not node)
     holds = {
         "enabled" if is_usable(bits, node.page is not None) else "disabled": True,
         **{name: bits & mask for name, mask in STATE_NAMES.items()},
@@ -221,6 +222,8 @@ def _states(node: Node, kind: str, value: str | None) -> tuple[str, ...]:
         "multiline": text and bits & State.MULTI_LINE,
         "password": node.role == Role.PASSWORD_TEXT,
         "terminal": node.role == Role.TERMINAL,
+        "canvas": node.role in CANVASES or bare_folder,
+        "folder": bare_folder,
         "alert": node.role in _ALERTS or node.is_browser_dialog,
         "dialog": node.role == Role.DIALOG,
         "truncated": node.partial or len(value or "") > MOST_TEXT,

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import reduce
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from surehand.desktop.linux.private import PrivateDesktop
 from surehand.desktop.linux.programs import Catalogue, Launch
 from surehand.desktop.linux.restorer import Restorer
 from surehand.desktop.linux.x11 import Screen
-from surehand.desktop.protocol import Program
+from surehand.desktop.protocol import Program, Surface
 from surehand.errors import UsageError
 from surehand.screen import Box, Control, Look, Picture, Value, Window, family
 from surehand.settings import Settings
@@ -88,6 +89,9 @@ class LinuxDesktop(Input):
         box = reduce(Box.join, boxes).clip(screen) if boxes else screen
         return self._screen.picture(screen if box.empty else box)
 
+    def surfaces(self, window: int | None) -> list[Surface]:
+        return self._screen.surfaces(lambda popup: self._reach.same_program(popup, window or 0))
+
     def read(self, control: Control) -> Value:
         return self._reader.read(control)
 
@@ -118,7 +122,9 @@ class LinuxDesktop(Input):
         self._launches[program] = launch
 
     def launched(self, program: Program) -> Window | None:
-        return self._launches[program].window(self.windows())
+        # Tk does not name its process.
+        windows = [w if w.process else replace(w, process=self._screen.process_of(w)) for w in self.windows()]
+        return self._launches[program].window(windows)
 
     def scratch(self) -> Path:
         if MARK in self._environment:

@@ -92,15 +92,17 @@ class Input:
         for x, y in points_of(control, self._reader.last):
             top = surface_at(surfaces, x, y)
             own = None if control.layer is Layer.POPUP else control.window
-            if top and top.window == own and reaches(self._bus, self._reader, control, x, y):
+            if top and top.window == own and (control.drawn or reaches(self._bus, self._reader, control, x, y)):
                 spot = self._spot(control, x, y)
                 if self._screen.is_frozen(control.window, 2):  # Once it answers, it also knows where it has moved to.
                     raise NotReady(f"The window of the {control} is not responding.")
-                check_unchanged(self._bus, self._reader, control)
+                if not control.drawn:
+                    check_unchanged(self._bus, self._reader, control)
                 return spot
         if control.layer is not Layer.POPUP:
             self._screen.activate(window)  # It may have the focus and still lie behind another window.
-            self._uncover(control)
+            if not control.drawn:
+                self._uncover(control)
         raise NotReady(f"The {control} is covered by something else.")
 
     def _menu_is_open(self) -> bool:
@@ -130,11 +132,12 @@ class Input:
 
     def _ready(self, control: Control) -> Spot:
         spot = self._aim(control)
-        self._mind_sorting(control)
+        if not control.drawn:
+            self._mind_sorting(control)
         return spot
 
     def click(self, control: Control, button: Literal["left", "right"] = "left", count: int = 1) -> None:
-        if (node := self._reader.node(control)).is_browser_option:
+        if not control.drawn and (node := self._reader.node(control)).is_browser_option:
             # Chromium reports these at the places that they would have if the list had never scrolled.
             self.dismiss()
             self._bus.one(method(node.ref, "Action.DoAction", "i", 0))

@@ -116,7 +116,13 @@ class Reader:
         # Some elements stay listed for ever after their end; only a new one means that the window was changing.
         torn, self._vanished = bool(walk.vanished - self._vanished), walk.vanished
         stop = pages.stop_button(self.nodes.values())
-        loading = walk.loading or torn or not complete_set or bool(stop and pages.is_fetching(stop.description))
+        # A program that is not on the bus has no tree to wait for.
+        loading = (
+            walk.loading
+            or torn
+            or (not complete_set and bool(self._frames.sources))
+            or bool(stop and pages.is_fetching(stop.description))
+        )
         front = replace(front, terminal=not controls and _holds_a_terminal(front.process))
         return Look(front, tuple(controls), windows, loading or bool(self.muddled), walk.more, walk.cut)
 

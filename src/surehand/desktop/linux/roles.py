@@ -7,6 +7,7 @@ class Role(IntEnum):
     ACCELERATOR_LABEL = 1
     ALERT = 2
     CALENDAR = 5
+    CANVAS = 6
     CHECK_BOX = 7
     CHECK_MENU_ITEM = 8
     COLUMN_HEADER = 10
@@ -14,6 +15,7 @@ class Role(IntEnum):
     DATE_EDITOR = 12
     DIALOG = 16
     DIRECTORY_PANE = 17
+    DRAWING_AREA = 18
     FILLER = 20
     ICON = 26
     IMAGE = 27
@@ -111,6 +113,7 @@ def is_usable(states: int, in_page: bool) -> bool:
 
 LABELLED_BY = 2
 
+CANVASES = (Role.CANVAS, Role.DRAWING_AREA)
 _ROLES_OF_TYPE = {
     "Button": (Role.PUSH_BUTTON, Role.TOGGLE_BUTTON, Role.PUSH_BUTTON_MENU),
     "CheckBox": (Role.CHECK_BOX, Role.SWITCH),
@@ -136,7 +139,7 @@ _ROLES_OF_TYPE = {
     "StatusBar": (Role.STATUS_BAR,),
     "Calendar": (Role.CALENDAR,),
     "Group": (Role.DATE_EDITOR,),
-    "Pane": (Role.ALERT, Role.DIALOG, Role.NOTIFICATION, Role.INFO_BAR, Role.DIRECTORY_PANE),
+    "Pane": (Role.ALERT, Role.DIALOG, Role.NOTIFICATION, Role.INFO_BAR, Role.DIRECTORY_PANE, *CANVASES),
 }
 TYPES: dict[int, str] = {role: kind for kind, roles in _ROLES_OF_TYPE.items() for role in roles}
 

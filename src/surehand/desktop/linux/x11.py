@@ -9,7 +9,7 @@ import socket
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import mss
@@ -19,6 +19,7 @@ from Xlib.ext import res
 from Xlib.protocol.event import ClientMessage
 
 from surehand.desktop.linux.processes import our_lineage
+from surehand.desktop.protocol import Surface
 from surehand.errors import NotReady, UsageError
 from surehand.screen import Box, Picture, Window
 
@@ -84,15 +85,6 @@ def hang_up(display: Any) -> None:
 def root_property(display: Any, name: str) -> Any:
     found = display.screen().root.get_full_property(display.get_atom(name), X.AnyPropertyType)
     return found.value if found else b""
-
-
-@dataclass(frozen=True)
-class Surface:
-    """Something that is drawn on the screen and may cover a control."""
-
-    box: Box
-    window: int | None
-    """None for a menu or drop-down, which the window manager does not know."""
 
 
 def surface_at(surfaces: list[Surface], x: int, y: int) -> Surface | None:
@@ -215,8 +207,11 @@ class Screen:
             return {name: self._property(self._resource(window), f"_GTK_{name}").decode() for name in names}
         return dict.fromkeys(names, "")
 
-    def surfaces(self) -> list[Surface]:
-        """The windows with their frames, and the pop-ups, the topmost last."""
+    def surfaces(self, is_own: Callable[[int], bool] | None = None) -> list[Surface]:
+        """The windows with their frames, and the pop-ups, the topmost last.
+
+        Given a test for a program's own pop-ups, all others are listed as window 0, tooltips too.
+        """
         managed = self.managed()
         children = self.root.query_tree().children
         present = {child.id for child in children}
@@ -231,12 +226,14 @@ class Screen:
                 attributes = child.get_attributes()
                 if attributes.map_state != X.IsViewable or attributes.win_class == X.InputOnly:
                     continue
-                if child.id not in clients and not self._is_popup(child):
+                known = child.id in clients or self._is_popup(child)
+                if not (known or is_own):
                     continue
+                foreign = is_own and not (known and is_own(child.id))
                 geometry = child.get_geometry()
                 box = Box(geometry.x, geometry.y, geometry.width, geometry.height)
                 if box.width > 2 and box.right > 0:
-                    found.append(Surface(box, clients.get(child.id)))
+                    found.append(Surface(box, clients.get(child.id, 0 if foreign else None)))
         return found
 
     def _is_popup(self, window: Any) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 
 from surehand.desktop.opening import MARK
-from surehand.desktop.protocol import Desktop
+from surehand.desktop.protocol import BackEnd
 from surehand.desktop.windows import sdk
 from surehand.desktop.windows.background import Background
 from surehand.desktop.windows.doctor import examine
@@ -22,7 +22,7 @@ __all__ = ["DISCONNECTED", "connect", "examine", "run_privately"]
 DISCONNECTED = ()
 
 
-def connect(settings: Settings, private: bool, cancelled: Callable[[], bool]) -> Desktop:
+def connect(settings: Settings, private: bool, cancelled: Callable[[], bool]) -> BackEnd:
     """Windows sends real input to the desktop on the screen only."""
     unseen = private or settings.background or MARK in os.environ
     return (Background if unseen else RealInput)(settings, private, cancelled)

@@ -55,6 +55,8 @@ class Background(Connection):
         screen.restore(self._front, sdk.SW_SHOWNOACTIVATE)
 
     def _check(self, control: Control) -> None:
+        if control.drawn:
+            raise NeedsRealInput("A control that is only drawn")
         self._ready(control.window)
         self._reader.check_unchanged(control)
 

@@ -10,7 +10,7 @@ import platformdirs
 
 from surehand.desktop.aiming import window_for_input
 from surehand.desktop.opening import MARK
-from surehand.desktop.protocol import Program
+from surehand.desktop.protocol import Program, Surface
 from surehand.desktop.windows import handles, notepad, pictures, screen, sdk
 from surehand.desktop.windows.caller import Caller, prepare_thread
 from surehand.desktop.windows.changes import Changes
@@ -107,6 +107,15 @@ class Connection:
                 return self._caller.ask(members[-1].id if members else None, lambda: pictures.of_windows(shown, box))
             return pictures.of_windows([], box)
         return pictures.of_screen(box)
+
+    def surfaces(self, window: int | None) -> list[Surface]:
+        windows = self.windows()
+        members = family(windows, window)
+        shown = [Surface(w.box, w.id, handles.client_of(w.id)) for w in (windows if self.in_view else members)]
+        own = screen.popups_of(members)
+        others = [popup for popup in screen.popups_of(list(windows)) if popup not in own and self.in_view]
+        popups = [Surface(handles.frame_of(popup), None if popup in own else 0) for popup in (*own, *others)]
+        return shown + popups
 
     def read(self, control: Control) -> Value:
         return self._reader.read(control)

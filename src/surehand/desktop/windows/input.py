@@ -56,20 +56,23 @@ class RealInput(Connection):
             raise NotReady("A menu or drop-down is in the way.")
         devices.check_nothing_is_held()
         for x, y in points_of(control, self._reader.last):
+            if control.drawn and self._is_uncovered(control, x, y):
+                return x, y
             if self._is_uncovered(control, x, y) and self._reader.reaches(control, x, y):
                 self._reader.check_unchanged(control)
                 if self._is_uncovered(control, x, y):  # Asking the application took time.
                     return x, y
         if control.layer is not Layer.POPUP:
             screen.bring_to_front(window)  # It may have the focus and still lie behind another window.
-            self._reader.ask(control, lambda element: element.scroll_into_view())
+            if not control.drawn:
+                self._reader.ask(control, lambda element: element.scroll_into_view())
         raise NotReady(f"The {control} is covered by something else.")
 
     def _is_uncovered(self, control: Control, x: int, y: int) -> bool:
         top = handles.root_of(api.WindowFromPoint(POINT(x, y)))
         if control.layer is Layer.POPUP and top in self._reader.popups:
             return True
-        return top == control.window and not self._reader.in_popup_window(control)
+        return top == control.window and (control.drawn or not self._reader.in_popup_window(control))
 
     def _menu_is_open(self, window: int) -> bool:
         shown = any(map(api.IsWindowVisible, self._reader.popups)) or not self._reader.popups

@@ -1,0 +1,189 @@
+"""Tells from their looks which controls a window or a canvas shows."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from functools import reduce
+
+from surehand.desktop.pixels import marks
+from surehand.desktop.pixels.faces import Face, distance
+from surehand.desktop.pixels.fields import discreet, with_names
+from surehand.desktop.pixels.phrases import Phrase
+from surehand.desktop.pixels.scene import Scene, control, rows_of, span_of
+from surehand.screen import Box, Control
+
+_ONE_LINE = 44
+
+
+class Form:
+    def __init__(self, scene: Scene, written_in: Collection[Box], may_have_menus: bool) -> None:
+        """`written_in` are the boxes in which the text cursor has been seen."""
+        self._scene, self._written_in, self._may_have_menus = scene, written_in, may_have_menus
+        self._left = list(scene.phrases)
+
+    def controls(self) -> list[Control]:
+        scene = self._scene
+        found = [*self._toggles()]
+        fields: list[Control] = []
+        bar = self._menu_bar()
+        for box, faces in self._areas():
+            enclosed = [phrase for phrase in self._left if box.encloses(phrase.box)]
+            arrows = marks.arrows_at_end(box, enclosed, scene.image) if box.height <= _ONE_LINE else []
+            inside = [phrase for phrase in enclosed if all(phrase.box.clip(arrow).empty for arrow in arrows)]
+            written = box in self._written_in or any(face in scene.cursors for face in faces)
+            if not written and (any(box.encloses(each.box) for each in found) or not self._is_plain(box, faces)):
+                continue
+            if not (written or arrows) and inside and self._is_button(box, inside):
+                found.append(scene.caption("Button", [row[0] for row in rows_of(inside)], box))
+            elif written or (not (bar and bar.level_with(box)) and self._is_field(box, faces[0], inside, arrows)):
+                fields.append(field := self._field(box, faces, inside, arrows))
+                # Until it takes the cursor it may as well be a list, or a coloured label.
+                found += [] if written else self._texts(inside, field.id)
+            else:
+                continue
+            self._left = [phrase for phrase in self._left if phrase not in enclosed]
+        found += self._titles(bar) if bar else []
+        found += _paragraphs(self._texts(self._left))
+        fields = [discreet(field) for field in with_names(found, fields)]
+        secret = {field.id for field in fields if "password" in field.states}
+        return [*(each for each in found if each.parent not in secret), *fields, *scene.unread()]
+
+    def _toggles(self) -> Iterator[Control]:
+        for phrase in self._scene.phrases:
+            toggle = marks.toggle_before(phrase, self._scene.image)
+            if toggle and phrase.face not in self._scene.cursors:
+                self._left.remove(phrase)
+                yield self._scene.caption(toggle.type, [toggle.caption], phrase.box, *toggle.states)
+
+    def _areas(self) -> list[tuple[Box, list[Face]]]:
+        """The rectangles, the smallest first. A selection may cut one into several faces, which count as one."""
+        groups: list[list[Face]] = []
+        for face in sorted((face for face in self._scene.faces if face.square), key=lambda f: f.box.x + f.box.y):
+            if group := next((group for group in groups if self._adjoins(group[-1], face)), None):
+                group.append(face)
+            elif not self._is_selection(face):
+                groups.append([face])
+        areas = [(reduce(Box.join, (face.box for face in group)), group) for group in groups]
+        return sorted(areas, key=lambda area: area[0].width * area[0].height)
+
+    def _adjoins(self, earlier: Face, later: Face) -> bool:
+        one, other = earlier.box, later.box
+        if (one.x, one.right, one.bottom) == (other.x, other.right, other.y):
+            return one.width < self._scene.box.width and min(one.height, other.height) <= _ONE_LINE
+        level = abs(one.y - other.y) <= 2 and abs(one.bottom - other.bottom) <= 2
+        return (
+            level
+            and 0 <= other.x - one.right <= 1
+            and self._hugs(earlier)
+            and distance(earlier.colour, later.colour) > 60
+        )
+
+    def _hugs(self, face: Face) -> bool:
+        own = [phrase for phrase in self._scene.phrases if phrase.face is face]
+        return bool(own) and face.box.height <= 2 * own[0].size + 6 and span_of(own).x - face.box.x <= 4
+
+    def _is_selection(self, face: Face) -> bool:
+        """A band that hugs its text, at the very edge of a field."""
+        fields = (f.box for f in self._scene.faces if f is not face and f.square and f.box != self._scene.box)
+        box = face.box
+        return self._hugs(face) and any(f.encloses(box) and min(box.x - f.x, box.y - f.y) <= 4 for f in fields)
+
+    def _is_plain(self, box: Box, faces: list[Face]) -> bool:
+        """Whether it is one control, and no frame around others."""
+        inner = (face for face in self._scene.faces if face not in faces and box.encloses(face.box))
+        whole = self._scene.box
+        ground = box.width == whole.width or (box.width >= whole.width - 2 and box.height > 0.8 * whole.height)
+        return not ground and all(map(self._is_selection, inner))
+
+    def _is_button(self, box: Box, inside: list[Phrase]) -> bool:
+        rows, span = rows_of(inside), span_of(inside)
+        left, right = span.x - box.x, box.right - span.right
+        text = " ".join(map(self._scene.text, inside))
+        sentence = len(text.split()) > 6 or re.search(r"[?:]$|\w\.$", text)
+        centred = min(left, right) > 3 and abs(left - right) <= 5 and box.height <= 5 * span.height + 20
+        return centred and len(rows) == len(inside) <= 2 and not sentence
+
+    def _is_field(self, box: Box, face: Face, inside: list[Phrase], arrows: list[Box]) -> bool:
+        if box.height < 15 or box.width < 24:
+            return False
+        if not inside or arrows:
+            return True
+        around = [other for other in self._scene.faces if other is not face and other.box.encloses(box)]
+        ground = around[-1] if around else self._scene.faces[0]
+        hugged = span_of(inside).width >= box.width - 8
+        return not hugged and (distance(face.colour, ground.colour) > 8 or min(face.colour) > 250)
+
+    def _field(self, box: Box, faces: list[Face], inside: list[Phrase], arrows: list[Box]) -> Control:
+        scene, states = self._scene, ["enabled", "editable"]
+        inside = [phrase for phrase in inside if phrase.size < 20 or not scene.is_icon(phrase)]
+        rows = rows_of(inside)
+        cursors = [scene.cursors[face] for face in faces if face in scene.cursors]
+        line = max((1.6 * phrase.size for phrase in inside), default=cursors[0].height if cursors else 0)
+        multiline = len(rows) > 1 or box.height > max(_ONE_LINE, 2 * line)
+        value = "\n".join(" ".join(map(scene.text, row)) for row in rows)
+        dots = marks.repeats_in(inside[0]) if len(inside) == 1 and not multiline else 0
+        if re.fullmatch(r"[*•●·]{2,}", value) or (dots > 1 and not any(map(str.isalnum, value))):
+            value, states = "•" * (dots or len(value)), [*states, "password"]
+        elif inside and (
+            span_of(inside).height + line > box.height if multiline else span_of(inside).width + line > box.width
+        ):
+            states.append("truncated")  # It is full, so there may be more.
+        states += ["multiline"] * multiline + ["focused"] * bool(cursors)
+        kind = ("Edit", "ComboBox", "Spinner")[len(arrows)]
+        return replace(control(kind, "", box, *states), value=value, id=f"field{box.x},{box.y}")
+
+    def _texts(self, phrases: list[Phrase], parent: str = "") -> list[Control]:
+        scene, found = self._scene, []
+        for phrase in (phrase for row in rows_of(phrases) for phrase in row if not scene.is_icon(phrase)):
+            ground = max((each.face for each in phrases), key=lambda face: face.box.width * face.box.height)
+            selected = ["selected"] * (
+                bool(parent) and phrase.face.box.height <= _ONE_LINE and _is_highlight(phrase.face, ground)
+            )
+            found.append(replace(scene.caption("Text", [phrase], None, *selected), parent=parent))
+        return found
+
+    def _menu_bar(self) -> Box | None:
+        whole = self._scene.box
+        bars = (f.box for f in self._scene.faces if f.box.y <= 3 and f.box.right >= whole.right - 3)
+        bar = next((bar for bar in bars if 16 <= bar.height <= _ONE_LINE + 10), None) if self._may_have_menus else None
+        return bar and bar._replace(x=0, width=whole.width)
+
+    def _titles(self, bar: Box) -> list[Control]:
+        """A menu bar's titles stand closer together than other controls do."""
+        inside = [phrase for phrase in self._left if bar.encloses(phrase.box)]
+        parts = [
+            part
+            for phrase in inside
+            for part in phrase.split(max(9, 0.75 * max(phrase.gaps, default=0), 0.6 * phrase.size))
+        ]
+        titles = [self._scene.caption("MenuItem", [part]) for part in parts]
+        if not all(re.fullmatch(r"[^\s\d:.]+(?: [^\s\d:.]+)?", title.name) for title in titles):
+            return []
+        self._left = [phrase for phrase in self._left if phrase not in inside]
+        return titles
+
+
+def _is_highlight(face: Face, ground: Face) -> bool:
+    return distance(face.colour, ground.colour) > 20
+
+
+def _paragraphs(texts: list[Control]) -> list[Control]:
+    """A sentence that is wrapped is one text: its "not" may end the line above."""
+    whole: list[Control] = []
+    for text in texts:
+        index = next((i for i, above in enumerate(whole) if _runs_on(above, text)), None)
+        if index is None:
+            whole.append(text)
+        else:
+            whole[index] = replace(
+                whole[index], name=f"{whole[index].name} {text.name}", box=whole[index].box.join(text.box)
+            )
+    return whole
+
+
+def _runs_on(above: Control, below: Control) -> bool:
+    top, bottom = above.box, below.box
+    aligned = abs(top.x - bottom.x) <= 3 or abs(top.centre[0] - bottom.centre[0]) <= 3
+    open_ended = above.name.count(" ") >= 2 and not above.name.endswith((".", ":", "?", "!"))
+    goes_on = below.name[:1].islower() or below.name.endswith((".", "?", "!"))
+    return aligned and 0 <= bottom.y - top.bottom <= max(bottom.height, 11) and open_ended and goes_on

@@ -1,0 +1,71 @@
+"""Turns the ink of one phrase into text, with RapidOCR's recogniser."""
+
+import hashlib
+import re
+from functools import cached_property
+from typing import Any
+
+import cv2
+import numpy as np
+
+from surehand.desktop.pixels.faces import Image
+from surehand.screen import UNSURE
+
+_CERTAIN, _LIKELY = 0.97, 0.7
+"""A word counts if each of its characters is certain, or if two readings at different sizes both find it likely."""
+_MOST_KEPT = 5000
+_SIGNS = {"十": "+", "一": "-", "—": "-", "–": "-", "二": "="}
+"""What the model makes of a sign that stands alone."""
+
+
+class Recogniser:
+    def __init__(self) -> None:
+        self._known: dict[bytes, str] = {}
+
+    @cached_property
+    def _engine(self) -> Any:
+        from rapidocr import RapidOCR
+
+        return RapidOCR(
+            params={
+                "Global.log_level": "critical",
+                "Global.return_word_box": True,  # This gives each character's probability.
+                "Rec.rec_img_shape": [3, 48, 48],  # Otherwise the shortest word is padded to 320 pixels.
+                "EngineConfig.onnxruntime.intra_op_num_threads": 1,  # More mostly spin, on pictures as small as these.
+            }
+        )
+
+    def text(self, ink: Image) -> str:
+        """With UNSURE in the place of each word that is in doubt. The same ink is read once."""
+        key = hashlib.blake2b(repr(ink.shape).encode() + ink.tobytes(), digest_size=16).digest()
+        text = self._known.pop(key) if key in self._known else self._sure(ink)
+        self._known[key] = text
+        if len(self._known) > _MOST_KEPT:
+            del self._known[next(iter(self._known))]
+        return text
+
+    def _sure(self, ink: Image) -> str:
+        words = self._words(ink, margin=0.25, stretch=1.3)
+        if words and all(probability >= _CERTAIN for _, probability in words):
+            return " ".join(word for word, _ in words)
+        again = {word for word, probability in self._words(ink, margin=0.2, stretch=1) if probability >= _LIKELY}
+        return " ".join(w if p >= _CERTAIN or (p >= _LIKELY and w in again) else UNSURE for w, p in words) or UNSURE
+
+    def _words(self, ink: Image, margin: float, stretch: float) -> list[tuple[str, float]]:
+        """Each with the probability of its least likely character."""
+        height = max(len(ink), 10)
+        side = round(margin * height)
+        top = side + (height - len(ink)) // 2
+        black_on_white = 255 - cv2.convertScaleAbs(ink, alpha=255 / max(int(ink.max()), 1))
+        padded = np.pad(black_on_white, ((top, top), (side + 1, side + 1)), constant_values=255)
+        scale = 48 / len(padded)
+        sized = cv2.resize(
+            padded, (max(round(padded.shape[1] * scale * stretch), 8), 48), interpolation=cv2.INTER_CUBIC
+        )
+        read = self._engine.recognize_txt([cv2.cvtColor(sized, cv2.COLOR_GRAY2BGR)])
+        text, probabilities = read.txts[0], read.word_results[0].confs
+        if text in _SIGNS:
+            return [(_SIGNS[text], 1)]
+        # It cannot count the dots of an ellipsis.
+        words = re.finditer(r"(\S+?)(\.{2,}|\.*…\.*)?(?!\S)", text)
+        return [(word[1] + "..." * bool(word[2]), min(probabilities[word.start() : word.end(1)])) for word in words]
