@@ -17,6 +17,8 @@ def test_qt_tabs_tooltips_docked_dialogs_and_neighbours(desktop, tmp_path):
     assert [c.name for c in controls if c.type == "ListItem"] == ["<b>Functions</b>"]
     assert {c.layer for c in controls} == {Layer.WINDOW}
     assert not any("dialog" in c.states for c in controls)
+    assert desktop.run_plan(["Right-click the list", "Choose Sort > By name"]).finished
+    assert form.told[-1] == "sorted"
 
 
 def test_a_pages_own_menu_and_the_words_near_its_fields(desktop, site):

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import threading
 import time
+from collections import deque
 from collections.abc import Coroutine, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
@@ -64,6 +65,8 @@ class Bus:
         """The elements whose data has changed, until somebody takes them out."""
         self.focused: Ref | None = None
         """The element that last said that it had got the focus."""
+        self.shown: deque[Ref] = deque(maxlen=64)
+        """The elements that last said that they had appeared, the latest last."""
         self.withdrawn: set[int] = set()
         """The X windows that their programs have taken down in order, which a crash does not do."""
         self._waiting: dict[int, int] = {}
@@ -167,6 +170,8 @@ class Bus:
                 self.rewritten.add((message.sender or "", message.path or ""))
             elif message.member == "StateChanged" and message.body[:2] == ["focused", 1]:
                 self.focused = (message.sender or "", message.path or "")
+            elif message.member == "StateChanged" and message.body[:2] == ["showing", 1]:
+                self.shown.append((message.sender or "", message.path or ""))
             self._note(message.sender or "")
             return True
         index = self._waiting.pop(message.reply_serial, None)

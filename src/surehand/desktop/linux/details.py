@@ -1,6 +1,5 @@
 """What only some elements need asked: a drop-down's choice, and the label of an unnamed field."""
 
-import html
 import re
 from functools import partial
 from typing import Any
@@ -30,8 +29,6 @@ def complete(bus: Bus, roots: list[Node]) -> None:
             batch.add(method(node.ref, "Action.GetName", "i", 0), partial(_take_cell_action, node))
         if node.type == "Spinner" and not node.page:
             _mend_spinner(batch, node)
-        if not node.page and node.type not in ("Edit", "DataItem", "ListItem"):
-            node.name, node.description = _without_markup(node.name), _without_markup(node.description)
         if node.type == "ComboBox" and not tidy(node.text):
             _ask_choice(batch, node, node.ref)
         elif node.role == Role.FILLER and [child.role for child in node.children][-1:] == [Role.TOGGLE_BUTTON]:
@@ -82,12 +79,6 @@ def _take_cell_action(cell: Node, action: str) -> None:
     """Only its action tells GTK's check box in a list from an empty cell."""
     if action == "toggle":
         cell.role = Role.CHECK_BOX
-
-
-def _without_markup(text: str) -> str:
-    """Qt hands over the HTML of its tooltips."""
-    rich = re.match(r"\s*<(?:html|p|b|i|u|qt|center|span|div|font|a|h\d)\b", text)
-    return html.unescape(re.sub(r"<[^<>]*>", " ", text)) if rich else text
 
 
 def _wrappers(field: Node) -> list[Node]:

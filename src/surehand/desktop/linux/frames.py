@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from surehand.desktop.linux.bus import DAEMON, NULL_PATH, REGISTRY, Bus, Call, Ref, attribute, method
+from surehand.desktop.linux.roles import Role
 from surehand.desktop.linux.tree import Placement
 from surehand.desktop.linux.x11 import Screen
 from surehand.screen import Box, Window
@@ -61,6 +62,15 @@ class Frames:
             frames = [frame for frame in frames if frame.ref[0] in matching]
         self.sources = list({name for name, _ in own} | {frame.ref[0] for frame in frames})
         return frames
+
+    def unlisted_menus(self) -> list[Frame]:
+        """Qt puts a right-click menu nowhere in its tree. Only the event of its appearing tells of it."""
+        qt = [name for name in self.sources if self._toolkits.get(name, "").startswith("qt")]
+        refs = [ref for ref in dict.fromkeys(self._bus.shown.copy()) if ref[0] in qt]
+        roles = self._bus.ask([method(ref, "Accessible.GetRole") for ref in refs])
+        menus = [ref for ref, role in zip(refs, roles, strict=True) if role == Role.POPUP_MENU]
+        places = self._bus.ask([Placement().extents(ref) for ref in menus])
+        return [Frame(ref, "", extents, self._toolkits[ref[0]]) for ref, extents in zip(menus, places, strict=True)]
 
     def placement(self, window: Window, frame: Frame) -> Placement:
         scale = _scale(window, frame)

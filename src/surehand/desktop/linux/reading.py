@@ -75,7 +75,7 @@ class Reader:
                 )
         complete_set = len(roots) == len(members)
         scale = roots[0][0].placement.scale if roots else 1
-        for frame in frames:
+        for frame in frames + self._frames.unlisted_menus() if popups else ():
             box = Placement(scale=scale).box(frame.extents)
             if any(alike(box, popup) for popup in popups):
                 roots.append(
@@ -90,6 +90,8 @@ class Reader:
         walk = Walk(self._bus, screen, beyond, State.VISIBLE if gtk4 else State.SHOWING)
         for node, _, _ in roots:  # One by one: a menu's items are listed under both their menu and their pop-up.
             walk.read([node])
+        # A menu that was read as part of an earlier tree is left bare.
+        roots = [(top, window, layer) for top, window, layer in roots if top.role or layer is not Layer.POPUP]
         self.muddled = [node for top, _, _ in roots for node in top.walk() if self._is_muddled(node)]
         for table in self.muddled:
             table.children, table.partial = [], True
