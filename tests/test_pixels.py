@@ -153,6 +153,7 @@ def test_text_that_is_unclear_or_nearly_the_same_proves_nothing_either_way():
     assert read("Saved").text_is_there("Saved") is True
     assert read("Ready").text_is_there("Saved") is False
     assert read("Saved", blur=2.5).text_is_there("Saved") is None
+    assert [control.name for sign in "/1+" for control in read(sign).look.controls] == ["/", "1", "+"]
     assert read("Order 1007").text_is_there("Order 1001") is None
     assert read("The file could not be\nsaved to the disk.").text_is_there("saved") is None
 

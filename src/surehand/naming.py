@@ -53,7 +53,7 @@ KINDS: dict[str, _Test] = {
         ("progress bar", _types("ProgressBar")),
         ("document|editor|text editor|text area|textarea|editing area|note|body", _is_editor),
         ("page|web page", lambda c: c.type == "Document" and c.value is None and not c.parent),
-        ("display|readout", lambda c: c.type == "Edit" and "readonly" in c.states),
+        ("display|readout", lambda c: c.type == "Edit" and ("readonly" in c.states or (c.drawn and not c.name))),
     )
     for noun in nouns.split("|")
 }

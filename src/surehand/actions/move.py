@@ -80,8 +80,8 @@ class Run:
 
 def settled_look(desktop: Desktop, window: int, beyond: int = 0) -> Look:
     """A look for a person or a planner, who can wait a moment for a window that is loading."""
-    deadline = time.monotonic() + 2
-    while (look := desktop.look(window, beyond)).loading and time.monotonic() < deadline:
+    began = time.monotonic()
+    while (look := desktop.look(window, beyond)).loading and time.monotonic() < began + (2 if look.controls else 4):
         desktop.wait(0.1)
     return look
 

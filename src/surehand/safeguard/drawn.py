@@ -22,6 +22,10 @@ def _may_be_button(control: Control, look: Look) -> bool:
     return control.type == "Button" or (short and not in_list and (control.type == "Text" or filled))
 
 
+def _is_unread_text(control: Control) -> bool:
+    return control.type == "Text" and control.unsure and not control.parent and control.box.width > control.box.height
+
+
 def of_click(control: Control, look: Look, at_point: bool = False) -> list[Deed]:
     if control.unsure and control.value is None:
         return [Deed(control, _UNKNOWN)]
@@ -32,8 +36,9 @@ def of_click(control: Control, look: Look, at_point: bool = False) -> list[Deed]
     if not _may_be_button(control, look):
         return []
     kinds = meaning.of_click(replace(control, type="Button", parent=""), look)
-    question = (c for c in look.controls if c.window == control.window and c.type == "Text" and c.unsure)
-    unread = control.layer is Layer.DIALOG and not refuses(read_name(control.name)) and any(question)
+    question = (c for c in look.controls if c.window == control.window and _is_unread_text(c))
+    is_form = any(c.name and "editable" in c.states for c in look.controls if c.window == control.window)
+    unread = control.layer is Layer.DIALOG and not (is_form or refuses(read_name(control.name))) and any(question)
     return [Deed(control, kinds or (_UNKNOWN if unread else kinds))]
 
 

@@ -122,7 +122,7 @@ class Reader:
         loading = (
             walk.loading
             or torn
-            or (not complete_set and bool(self._frames.sources))
+            or (not (complete_set and controls) and bool(self._frames.sources))
             or bool(stop and pages.is_fetching(stop.description))
         )
         front = replace(front, terminal=not controls and _holds_a_terminal(front.process))

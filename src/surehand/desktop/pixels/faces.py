@@ -55,8 +55,7 @@ def faces_of(image: Image) -> tuple[list[Face], list[Box]]:
         x, y, wide, high = stats[number, :4].tolist()
         box = Box(x // 2, y // 2, wide // 2 + 1, high // 2 + 1)
         own = numbers[box.y : box.bottom, box.x : box.right] == number
-        sides = [side.mean() for side in (own[0], own[-1], own[:, 0], own[:, -1])]
-        square = bool(min(sides[:2]) > 0.5 and sum(sides) > 2.4)
+        square = _is_square(own)
         if min(box[2:]) >= 12 and max(box[2:]) > 20 and (square or areas[number] > 2000):
             shapes[number] = box, own, square
     on_a_face = np.isin(numbers, list(shapes))
@@ -67,6 +66,13 @@ def faces_of(image: Image) -> tuple[list[Face], list[Box]]:
     return sorted(faces, key=lambda face: -face.box.width * face.box.height), pictures
 
 
+def _is_square(own: NDArray[np.bool_]) -> bool:
+    sides = [float(side.mean()) for side in (own[0], own[-1], own[:, 0], own[:, -1])]
+    if own.shape[1] < 1.5 * len(own) <= 1.5 * TALLEST_LETTER and min(sides) < 0.75 and np.ptp(sides) > 0.15:
+        return bool(own.mean() > 0.85)  # Its sides do not tell it from a large, bold letter.
+    return (min(sides[:2]) > 0.5 and sum(sides) > 2.4) or (own.mean() > 0.85 and own.size < 20_000)
+
+
 def without_dotted_lines(image: Image) -> Image:
     """Such a ring shows the focus, and would pass for punctuation."""
     dotted, light = np.zeros(image.shape[:2], np.uint8), cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
@@ -74,7 +80,7 @@ def without_dotted_lines(image: Image) -> Image:
         alternates = np.zeros(lines.shape, np.uint8)
         alternates[:, 1:-1] = (lines[:, 2:] == lines[:, :-2]) & (cv2.absdiff(lines[:, 2:], lines[:, 1:-1]) > 40)
         runs = cv2.erode(alternates, np.ones((1, 9), np.uint8), borderValue=(0,))
-        found[cv2.dilate(runs, np.ones((1, 13), np.uint8)) > 0] = 1
+        found[cv2.dilate(runs, np.ones((1, 9), np.uint8)) > 0] = 1
     return np.where(dotted[..., None] > 0, cv2.medianBlur(image, 7), image).astype(np.uint8) if dotted.any() else image
 
 
@@ -90,8 +96,25 @@ def _face(image: Image, box: Box, own: NDArray[np.bool_], square: bool, on_a_fac
     for y, x in ((0, 0), (0, -1), (-1, 0), (-1, -1)):  # What a round corner leaves of the surroundings.
         if holes[y, x] and sizes[holes[y, x] - 1] <= 0.45 * min(box[2:]) ** 2 / 2 and not own[-1 - y, -1 - x]:
             written[holes[y, x]] = False
+    ink = written[holes]
+    ink |= _letters_on_lines(~own & ~ink, ink)
     apart = cv2.transform(cv2.absdiff(image, np.full_like(image, colour)), np.full((1, 3), 1 / 3))
-    return Face(box, colour, square, np.where(written[holes] & (apart > _FAINT), apart, 0).astype(np.uint8))
+    return Face(box, colour, square, np.where(ink & (apart > _FAINT), apart, 0).astype(np.uint8))
+
+
+def _letters_on_lines(rest: NDArray[np.bool_], ink: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Letters that touch a frame were left out with it, and "Unsaved" must not be read as "saved"."""
+    mask = rest.view(np.uint8)
+    across, down = (cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones(run, np.uint8)) for run in ((1, 41), (31, 1)))
+    numbers, boxes, sizes = pieces(rest & (across == 0) & (down == 0))
+    letters = (
+        box.height >= 5
+        and box.width >= 3
+        and not _is_drawing(box, size)
+        and part(ink.view(np.uint8), box.grown(4)).any()
+        for box, size in zip(boxes, sizes, strict=True)
+    )
+    return np.array([False, *letters])[numbers]
 
 
 def _is_drawing(box: Box, size: int) -> bool:

@@ -29,7 +29,7 @@ class Form:
         for box, faces in self._areas():
             enclosed = [phrase for phrase in self._left if box.encloses(phrase.box)]
             arrows = marks.arrows_at_end(box, enclosed, scene.image) if box.height <= _ONE_LINE else []
-            inside = [phrase for phrase in enclosed if all(phrase.box.clip(arrow).empty for arrow in arrows)]
+            inside = [rest for phrase in enclosed if (rest := phrase.without(arrows)).letters]
             written = box in self._written_in or any(face in scene.cursors for face in faces)
             if not written and (any(box.encloses(each.box) for each in found) or not self._is_plain(box, faces)):
                 continue
@@ -42,8 +42,8 @@ class Form:
             else:
                 continue
             self._left = [phrase for phrase in self._left if phrase not in enclosed]
-        found += self._titles(bar) if bar else []
-        found += _paragraphs(self._texts(self._left))
+        titles = [phrase for phrase in self._left if bar and bar.encloses(phrase.box)]
+        found += self._titles(titles) + _paragraphs(self._texts([each for each in self._left if each not in titles]))
         fields = [discreet(field) for field in with_names(found, fields)]
         secret = {field.id for field in fields if "password" in field.states}
         return [*(each for each in found if each.parent not in secret), *fields, *scene.unread()]
@@ -133,38 +133,45 @@ class Form:
         return replace(control(kind, "", box, *states), value=value, id=f"field{box.x},{box.y}")
 
     def _texts(self, phrases: list[Phrase], parent: str = "") -> list[Control]:
-        scene, found = self._scene, []
-        for phrase in (phrase for row in rows_of(phrases) for phrase in row if not scene.is_icon(phrase)):
-            ground = max((each.face for each in phrases), key=lambda face: face.box.width * face.box.height)
-            selected = ["selected"] * (
-                bool(parent) and phrase.face.box.height <= _ONE_LINE and _is_highlight(phrase.face, ground)
-            )
-            found.append(replace(scene.caption("Text", [phrase], None, *selected), parent=parent))
-        return found
+        scene = self._scene
+        return [
+            replace(scene.caption("Text", [each], None, *["selected"] * self._is_chosen_row(each.face)), parent=parent)
+            for row in rows_of(phrases)
+            for each in row
+            if not scene.is_icon(each)
+        ]
+
+    def _is_chosen_row(self, face: Face) -> bool:
+        """A band across a list, whose ground lies directly above or below it and is the larger."""
+        box = face.box
+        rest = [
+            other.box.height
+            for other in self._scene.faces
+            if abs(other.box.x - box.x) <= 2 and abs(other.box.right - box.right) <= 2
+            if not other.box.clip(box.grown(2)).empty and distance(other.colour, face.colour) > 20
+        ]
+        return box.height <= _ONE_LINE and box.width < self._scene.box.width and sum(rest) > 1.5 * box.height
 
     def _menu_bar(self) -> Box | None:
-        whole = self._scene.box
-        bars = (f.box for f in self._scene.faces if f.box.y <= 3 and f.box.right >= whole.right - 3)
-        bar = next((bar for bar in bars if 16 <= bar.height <= _ONE_LINE + 10), None) if self._may_have_menus else None
-        return bar and bar._replace(x=0, width=whole.width)
-
-    def _titles(self, bar: Box) -> list[Control]:
-        """A menu bar's titles stand closer together than other controls do."""
+        """A strip along the top with a few words in it. An open menu's title cuts it into several faces."""
+        whole, faces = self._scene.box, self._scene.faces
+        last = next(
+            (f for f in faces if f.box.y <= 3 and f.box.right >= whole.right - 3 and 16 <= f.box.height <= 54), None
+        )
+        if not last or not self._may_have_menus or min(last.colour) > 250 >= min(faces[0].colour):
+            return None
+        bar = last.box._replace(x=0, width=whole.width)
         inside = [phrase for phrase in self._left if bar.encloses(phrase.box)]
-        parts = [
-            part
-            for phrase in inside
-            for part in phrase.split(max(9, 0.75 * max(phrase.gaps, default=0), 0.6 * phrase.size))
-        ]
-        titles = [self._scene.caption("MenuItem", [part]) for part in parts]
-        if not all(re.fullmatch(r"[^\s\d:.]+(?: [^\s\d:.]+)?", title.name) for title in titles):
-            return []
-        self._left = [phrase for phrase in self._left if phrase not in inside]
-        return titles
+        on_it = inside and all(bar.grown(2).encloses(phrase.face.box) for phrase in inside) and span_of(inside).x < 30
+        titles = self._titles(inside) if on_it else []
+        return (
+            bar if titles and all(re.fullmatch(r"[^\s\d:.]+(?: [^\s\d:.]+)?", each.name) for each in titles) else None
+        )
 
-
-def _is_highlight(face: Face, ground: Face) -> bool:
-    return distance(face.colour, ground.colour) > 20
+    def _titles(self, phrases: list[Phrase]) -> list[Control]:
+        """They stand closer together than other controls do."""
+        parts = (part for p in phrases for part in p.split(max(9, 0.75 * max(p.gaps, default=0), 0.6 * p.size)))
+        return [self._scene.caption("MenuItem", [part]) for part in parts]
 
 
 def _paragraphs(texts: list[Control]) -> list[Control]:

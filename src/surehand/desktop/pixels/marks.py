@@ -53,6 +53,11 @@ def arrows_at_end(field: Box, inside: list[Phrase], image: Image) -> list[Box]:
     last = [phrase.box for phrase in inside if phrase.box.x >= field.right - 18]
     if len(last) == 2 and not last[0].level_with(last[1]):
         return last
+    for phrase in inside:  # Tk's menu button has a small bar.
+        bar = Phrase(phrase.face, phrase.letters[-1:])
+        flat = 8 <= bar.box.width <= 20 and 4 <= bar.box.height <= bar.box.width / 1.5
+        if flat and bar.box.x >= field.right - 32 and (bar.ink[[0, -1]] > 0).mean() > 0.85:
+            return [bar.box]
     strip = Box(field.right - 18, field.y, 36, field.height).clip(Box(0, 0, image.shape[1], len(image)))
     light = part(image, strip).mean(axis=2)
     numbers, boxes, _ = pieces(np.abs(light - np.median(light)) > 90)

@@ -38,6 +38,9 @@ class Phrase:
         rights = np.maximum.accumulate([letter.right for letter in self.letters]).tolist()
         return [letter.x - right for letter, right in zip(self.letters[1:], rights, strict=False)]
 
+    def without(self, boxes: list[Box]) -> "Phrase":
+        return replace(self, letters=tuple(each for each in self.letters if all(each.clip(b).empty for b in boxes)))
+
     def split(self, widest: float) -> list["Phrase"]:
         cuts = [0, *(index for index, gap in enumerate(self.gaps, 1) if gap > widest), len(self.letters)]
         return [replace(self, letters=self.letters[start:end]) for start, end in pairwise(cuts)]
@@ -94,7 +97,9 @@ def _lines(face: Face) -> list[Phrase]:
             part(face.ink, dot.moved(-face.box.x, -face.box.y))[:] = 0
         else:
             line.append(dot)
-    if not lines and strays and reduce(Box.join, strays).height <= 12:  # Such as = or … on a button.
+    if (
+        not lines and strays and face.ink.max() > 90 and reduce(Box.join, strays).height <= 12
+    ):  # Such as = or … on a button.
         lines = [strays]
     return [Phrase(face, tuple(sorted(line))) for line in lines]
 
@@ -128,7 +133,7 @@ def _above_or_below(line: Box, dot: Box) -> float:
 
 
 def _takes(line: Box, dot: Box) -> bool:
-    reach = 2 * line.height
+    reach = 2 * line.height if dot[2:] != (1, 1) else 3  # One pixel is mostly left from a dotted line.
     return line.x - reach <= dot.x <= line.right + reach and _above_or_below(line, dot) <= 0.4 * line.height + 2
 
 
@@ -142,6 +147,6 @@ def _cursor(line: Phrase) -> Box | None:
     rows = (ink[:, ~even] > 0).sum(axis=1)
     if rows.any():
         base = np.flatnonzero(rows >= 0.45 * rows.max())[-1]
-        if rows[0] or base > box.height - 3:
+        if rows[0] or base > box.height - 3 or 2 * np.count_nonzero(rows) < min(box.height, 10) + 4 * bool(rows[-1]):
             return None
     return Box(box.x + int(columns[0]), box.y, int(columns[-1] - columns[0]) + 1, box.height)

@@ -18,6 +18,22 @@ _SIGNS = {"十": "+", "一": "-", "—": "-", "–": "-", "二": "="}
 """What the model makes of a sign that stands alone."""
 
 
+def _sign(ink: Image) -> str:
+    """A sign that stands alone, as on a keypad. The model is sure that a slash is a 1."""
+    dark = ink > 0.4 * ink.max()
+    dark = dark[dark.any(axis=1)][:, dark.any(axis=0)]
+    height, width = dark.shape
+    rows, columns = dark.sum(axis=1), dark.sum(axis=0)
+    if max(height, width) <= 4 and abs(height - width) <= 1:
+        return "."
+    middles = (dark * np.arange(width)).sum(axis=1) / rows
+    straight = np.abs(middles - np.linspace(middles[0], middles[-1], height)).max() <= 1
+    if straight and np.ptp(rows) <= 2 and middles[0] - middles[-1] > height / 5:
+        return "/"
+    crossed = rows[height // 2] == width and columns[width // 2] == height and dark.mean() < 0.5
+    return "+" if crossed and abs(height - width) <= 2 and max(rows[0], rows[-1]) <= width / 3 else ""
+
+
 class Recogniser:
     def __init__(self) -> None:
         self._known: dict[bytes, str] = {}
@@ -45,6 +61,8 @@ class Recogniser:
         return text
 
     def _sure(self, ink: Image) -> str:
+        if sign := _sign(ink):
+            return sign
         words = self._words(ink, margin=0.25, stretch=1.3)
         if words and all(probability >= _CERTAIN for _, probability in words):
             return " ".join(word for word, _ in words)
@@ -64,6 +82,8 @@ class Recogniser:
         )
         read = self._engine.recognize_txt([cv2.cvtColor(sized, cv2.COLOR_GRAY2BGR)])
         text, probabilities = read.txts[0], read.word_results[0].confs
+        if text in ("0", "O", "o") and ink.shape[1] <= 0.8 * len(ink):
+            return [("0", 1)]
         if text in _SIGNS:
             return [(_SIGNS[text], 1)]
         # It cannot count the dots of an ellipsis.

@@ -9,7 +9,7 @@ from surehand.desktop.protocol import Surface
 from surehand.screen import Box, Control, Layer, Look, Window, unblocked
 
 _SMALLEST_CANVAS = 8000
-_PATIENCE, _PATIENCE_WHILE_LOADING = 1.0, 6.0
+_PATIENCE, _PATIENCE_WHILE_LOADING = 1.0, 3.0
 """Controls come a little after their window, which should not cost it a reading of its pixels."""
 
 

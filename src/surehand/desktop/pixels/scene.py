@@ -47,14 +47,18 @@ class Scene:
         strength, name = max(int(phrase.ink.max()) for phrase in phrases), " ".join(map(self.text, phrases))
         usable = ("enabled",) if strength >= _CLEAR else ("disabled",) if strength < _GREYED and kind != "Text" else ()
         span = span_of(phrases)
+        if (kind, name) == ("Text", UNSURE) and len(phrases[0].letters) <= 3 and span.width > 3 * span.height:
+            kind = "Image"  # Such as a scroll bar.
         # Where its text begins stays the same when hovering changes its looks, and with them its type.
         return Control("", kind, name, None, (*usable, *states, "drawn"), box or span, f"{span.x},{phrases[0].box.y}")
 
     def is_icon(self, phrase: Phrase) -> bool:
-        """One shape that is filled in, or that reads as nothing."""
+        """One shape that is filled in; or that reads as nothing, and has not the build of a letter."""
         width, height = phrase.box[2:]
         filled = min(width, height) > 12 and 2 * width > height and (phrase.ink > 0).mean() > 0.7
-        return (filled and len(phrase.letters) == 1) or (width <= 1.6 * max(height, 8) and self.text(phrase) == UNSURE)
+        letter = 8 <= height <= 20 and 3 <= width < height
+        compact = width <= max(1.6 * height, 20) and not letter
+        return (filled and len(phrase.letters) == 1) or (compact and self.text(phrase) == UNSURE)
 
     def unread(self) -> list[Control]:
         """Text may stand on a photograph, where it is not found."""
