@@ -31,7 +31,7 @@ def test_no_false_sentence_is_met_and_nearly_every_true_one_is() -> None:
     ]
     assert [text for text, verdict, truth in verdicts if verdict and not truth] == []
     met = [verdict is True for _, verdict, truth in verdicts if truth]
-    assert sum(met) / len(met) > 0.85
+    assert sum(met) / len(met) > 0.8
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
 
 from rapidfuzz import fuzz
 
@@ -18,6 +20,10 @@ _DENIAL = (
 )
 _CAPTIONED = ("Button", "MenuItem", "TabItem", "Hyperlink", "CheckBox", "RadioButton")
 _SELECTABLE = ("TabItem", "ListItem", "DataItem", "TreeItem")
+_COMMAND = re.compile(
+    r"(?:Save|Open|New|Close|Quit|Cut|Copy|Paste|Delete|Undo|Redo|Print)(?: As| All)?$|.*(?:…|\.\.\.)$"
+)
+"""Menu items that never have a tick."""
 _LONG_NAME = 1_000
 _INLINE = {"Text", "Hyperlink", "DataItem"}
 
@@ -31,7 +37,7 @@ def every(verdicts: Iterable[Verdict]) -> Verdict:
     return False if False in seen else None if None in seen else True
 
 
-def _agreed(verdicts: Iterable[Verdict]) -> Verdict:
+def agreed(verdicts: Iterable[Verdict]) -> Verdict:
     """The answer, if it is the same for every control that may be meant."""
     seen = set(verdicts)
     return seen.pop() if len(seen) == 1 else None
@@ -52,6 +58,9 @@ def includes(actual: str, wanted: str) -> bool:
 
 def states_it(text: str, wanted: str) -> bool:
     """ "Not saved" does not say "saved"."""
+    start = re.match(r"[A-Za-z0-9]*", wanted)
+    if start and start[0].lower() not in text.lower() and text.isascii():  # Spares most texts the patterns.
+        return False
     return has_words(re.sub(_DENIAL + re.escape(wanted), "", text, flags=re.I), wanted)
 
 
@@ -67,8 +76,8 @@ class Evidence:
     acted: bool = False
     """The result is to prove a step's effect, so the buttons and links that were there all along do not show it."""
 
-    @property
-    def earlier(self) -> "Evidence":
+    @cached_property
+    def earlier(self) -> Self:
         return type(self)(self.before or Look(None))
 
     @property
@@ -88,13 +97,13 @@ class Evidence:
     @property
     def in_dialog(self) -> bool:
         front = self.look.window
-        return bool(front and front.dialog) or any("dialog" in control.states for control in self.look.visible)
+        return bool(front and front.dialog) or any("dialog" in c.states and c.layer for c in self.look.visible)
 
     @property
     def dialog_controls(self) -> list[Control]:
         return [control for control in self.look.controls if control.layer >= Layer.DIALOG and self.in_dialog]
 
-    def _missing(self, was_there: Callable[["Evidence"], object]) -> Verdict:
+    def missing(self, was_there: Callable[[Self], object]) -> Verdict:
         """What it shows that something was not found: nothing, if it may be behind a dialog or scrolled away."""
         earlier = self.earlier
         content = Layer.PAGE if self.on_page else Layer.WINDOW
@@ -104,10 +113,11 @@ class Evidence:
             return None
         return None if self.scrolled and not (self.before and was_there(earlier)) else False
 
-    def named(self, subject: str) -> list[Control]:
+    def named(self, subject: str, among: Sequence[Control] | None = None) -> list[Control]:
         """A sentence starts with a capital, so "Table" may be "the table"."""
-        found = matches(subject, self.look.controls, self.look)
-        return found or (matches(subject.lower(), self.look.controls, self.look) if subject.lower() in KINDS else [])
+        controls = self.look.controls if among is None else among
+        found = matches(subject, controls, self.look)
+        return found or (matches(subject.lower(), controls, self.look) if subject.lower() in KINDS else [])
 
     def is_new(self, control: Control) -> bool:
         before = self.before
@@ -158,7 +168,7 @@ class Evidence:
         denied = any(has_words(text, wanted) for text in self.texts(controls))
         if denied or any(_hides_its_text(c) or _is_cut_short(c) for c in controls) or self._may_be_misread(wanted):
             return None
-        return self._missing(lambda earlier: earlier.text_is_there(wanted))
+        return self.missing(lambda earlier: earlier.text_is_there(wanted))
 
     def container(self, subject: str) -> Control | None:
         """Beside a large list, a small one is only a side bar."""
@@ -173,15 +183,15 @@ class Evidence:
             return None
         values = [] if any(control.value is not None for control in exact) else labelled(subject, self.look)
         if values:
-            return _agreed(
+            return agreed(
                 None if _is_cut_short(holder) or UNSURE in value else test(value, wanted) for holder, value in values
             )
         if valued := [control for control in self.named(subject) if control.value is not None]:
-            return _agreed(self._value_fits(control, wanted, test) for control in valued)
+            return agreed(self.holds(control, wanted, test) for control in valued)
         container = self.container(subject)
-        return self._holds(container, wanted, test) if container else None
+        return self._lists(container, wanted, test) if container else None
 
-    def _value_fits(self, control: Control, wanted: str, test: Callable[[str, str], bool]) -> Verdict:
+    def holds(self, control: Control, wanted: str, test: Callable[[str, str], bool]) -> Verdict:
         if "password" in control.states:
             return None if wanted else not control.value
         fits = test(control.text, wanted)
@@ -189,7 +199,7 @@ class Evidence:
             return None
         return None if "truncated" in control.states and (not fits or test is not includes) else fits
 
-    def _holds(self, container: Control, wanted: str, test: Callable[[str, str], bool]) -> Verdict:
+    def _lists(self, container: Control, wanted: str, test: Callable[[str, str], bool]) -> Verdict:
         inside = [control for control in self.look.inside(container) if control.type != "HeaderItem"]
         texts = self.texts(inside) + [container.name] * (container.type == "StatusBar")
         # A pane that shows no controls may be one that keeps them to itself.
@@ -201,19 +211,22 @@ class Evidence:
             return True
         if not complete or any(has_words(text, wanted) for text in texts) or self._may_be_misread(wanted):
             return None
-        return self._missing(lambda earlier: earlier.text_is_there(wanted))
+        return self.missing(lambda earlier: earlier.text_is_there(wanted))
 
     def has_state(self, subject: str, state: str) -> Verdict:
-        """None for a control that cannot have the state, or does not tell."""
-        found = self.named(subject)
+        literal = re.search(r"\b(?:button|item|command)$", subject, re.I) is not None
+        verdicts = [self.state_of(control, state, literal) for control in self.named(subject)]
+        return agreed(verdict for verdict in verdicts if verdict is not None or state in ("enabled", "disabled"))
+
+    def state_of(self, control: Control, state: str, literal: bool = False) -> Verdict:
+        """None for a control that cannot have the state, or does not tell. `literal`: "enabled" is about input."""
         if state in ("enabled", "disabled"):
-            literal = re.search(r"\b(?:button|item|command)$", subject, re.I) is not None
-            usable = _agreed(self._enabled(control, literal) for control in found)
+            usable = self._enabled(control, literal)
             return usable if state == "enabled" else negate(usable)
         if state in ("unchecked", "collapsed"):
-            mixed = any("mixed" in control.states for control in found)
-            return None if mixed else negate(self.has_state(subject, "checked" if state == "unchecked" else "expanded"))
-        return _agreed(verdict for control in found if (verdict := self._has(control, state)) is not None)
+            opposite = "checked" if state == "unchecked" else "expanded"
+            return None if "mixed" in control.states else negate(self._has(control, opposite))
+        return self._has(control, state)
 
     def _enabled(self, control: Control, literal: bool) -> Verdict:
         """People say "enabled" for "ticked" as often as for "can be clicked", and a menu item may hide its tick."""
@@ -224,9 +237,8 @@ class Evidence:
         old = self.earlier.look.again(control)
         if literal or "checked" in control.states or (old and "disabled" in old.states):
             return control.id not in self.ignored or None
-        return (
-            None if "checkable" in control.states or control.type == "MenuItem" or control.id in self.ignored else True
-        )
+        may_tick = control.type == "MenuItem" and control.layer is not Layer.PAGE and not _COMMAND.match(control.name)
+        return None if may_tick or "checkable" in control.states or control.id in self.ignored else True
 
     def _has(self, control: Control, state: str) -> Verdict:
         states = set(control.states)
@@ -250,7 +262,7 @@ class Evidence:
     def control_is_there(self, subject: str) -> Verdict:
         if any(control.id not in self.ignored for control in self.named(subject)):
             return True
-        return None if self._may_be_misread(subject) else self._missing(lambda earlier: earlier.named(subject))
+        return None if self._may_be_misread(subject) else self.missing(lambda earlier: earlier.named(subject))
 
     def _may_be_misread(self, wanted: str) -> bool:
         """Whether pixels show something like it, or something unread, that did not stand beside it earlier."""
@@ -263,9 +275,9 @@ class Evidence:
             for c in new
         )
 
-    def in_plain_sight(self) -> "Evidence":
+    def in_plain_sight(self) -> Self:
         """For judging an absence, which no control may be left out of."""
-        return replace(self, ignored=frozenset(), acted=False)
+        return replace(self, ignored=frozenset(), acted=False) if self.ignored or self.acted else self
 
 
 def _is_page(control: Control) -> bool:
@@ -310,7 +322,7 @@ def _holds(check: Check, evidence: Evidence) -> Verdict:
         verdicts.append(evidence.value_fits(control, check.contains, includes))
     if check.state in ("enabled", "disabled"):
         found = evidence.named(control)
-        verdicts.append(_agreed(check.state in candidate.states for candidate in found))
+        verdicts.append(agreed(check.state in candidate.states for candidate in found))
     elif check.state is not None:
         verdicts.append(evidence.has_state(control, check.state))
     return every(verdicts) if verdicts else evidence.control_is_there(control)

@@ -1,0 +1,131 @@
+"""Whether an expected result, written as a sentence, is on the screen.
+
+Every word must be accounted for, by the grammar or by the screen. Any other sentence cannot be judged, and is never
+taken as met.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from surehand.checks import Evidence, Verdict, every, negate
+from surehand.decider.results import messages, presence, records, speech, values
+from surehand.decider.results.claims import Claim, is_quoted
+from surehand.decider.results.predicates import meanings
+from surehand.decider.results.scene import Scene
+from surehand.decider.results.sentences import VERBS, Reading, plain, readings, several
+from surehand.decider.results.windows import Rule
+from surehand.quoting import Masked
+
+_LONGEST = 500
+_MOST_WORDS = 60
+_JOINT = re.compile(r",? (?:and|but|while|so|whereas) |[;,.] | [-–—] ")
+_WITH = re.compile(
+    r"(?P<subject>.+?) with (?P<things>.+?) (?P<rest>(?:is|are|has|have|opens|opened|appear\w*|pops)\b.*)"
+)
+_WITH_AFTER = re.compile(r"(?P<clause>.+?),? (?:with|showing|listing|offering) (?P<things>.+?)(?: in it)?")
+
+
+def judge(sentence: str, evidence: Evidence) -> Verdict:
+    masked = Masked(sentence.strip())
+    text = " ".join(masked.text.split()).rstrip(".!")
+    if not text or len(text) > _LONGEST or text.count(" ") >= _MOST_WORDS or text.endswith("?"):
+        return None
+    scene = Scene(evidence.look, evidence.before, evidence.ignored, evidence.acted)
+    looks = (scene.look, scene.earlier.look)
+    labels = {name.rstrip(".…: ") for look in looks for c in look.controls for name in (c.name, *c.within[-1:])}
+    labels = {re.sub(r" \(\d+\)$", "", label) for label in labels if len(label) < len(text) + 8}
+    verdict = every(_clause(clause, masked, scene) for clause in _clauses(plain(text, labels)))
+    return True if verdict is None and messages.announces(masked.meant(text), scene) else verdict
+
+
+def _subject(clause: str) -> str | None:
+    """None if the words are no clause, as "Find" in "Find and Replace is open"."""
+    for reading in readings(clause):
+        if any(rule is not records.has_cell for rule, _ in meanings(reading.predicate)) or reading.predicate.startswith(
+            "is "
+        ):
+            return reading.subject
+    return None
+
+
+def _clauses(text: str) -> Iterator[str]:
+    start = 0
+    subject = last = ""
+    joints = list(_JOINT.finditer(text))
+    for at, joint in enumerate([*joints, None]):
+        clause = text[start : joint.start() if joint else None]
+        if subject:
+            clause = _completed(clause, subject, last)
+        own = _subject(clause)
+        rest = text[joint.end() :] if joint else ""
+        if joint is None or (own and _subject(_completed(rest, own, clause)) and at < _MOST_WORDS):
+            yield clause
+            start, subject, last = joint.end() if joint else 0, own or "", clause
+
+
+def _completed(clause: str, subject: str, last: str) -> str:
+    """A clause may leave out the subject or the predicate of the one before it."""
+    if short := re.fullmatch(r"(.+ (?:is|are) not)", clause):
+        return f"{short[1]} {re.split(r' (?:is|are) ', last)[-1]}"
+    if re.match(
+        r"(?:it )?(?:is|are|has|have|does|shows|lists|contains|says|reads|offers|asks|holds|displays) ", clause
+    ):
+        return f"{subject} {clause.removeprefix('it ')}"
+    return clause
+
+
+def _clause(clause: str, masked: Masked, scene: Scene) -> Verdict:
+    if is_quoted(clause):
+        return scene.text_is_there(masked.meant(clause))
+    verdicts = (_reading(reading, masked, scene) for reading in readings(clause))
+    verdict = next((verdict for verdict in verdicts if verdict is not None), None)
+    if not verdict and messages.announces(masked.meant(clause), scene):
+        return True if verdict is None else None
+    return _with_things(clause, masked, scene) if verdict is None else verdict
+
+
+def _with_things(clause: str, masked: Masked, scene: Scene) -> Verdict:
+    """ "A menu with Copy has opened" says that a menu has opened, and that it has Copy."""
+    if parts := _WITH.fullmatch(clause):
+        main = f"{parts['subject']} {parts['rest']}"
+    elif parts := _WITH_AFTER.fullmatch(clause):
+        main = parts["clause"]
+    if not parts or " with " in main or not (subject := _subject(main)):
+        return None
+    owner = re.sub(r"^an? ", "the ", subject, flags=re.I)
+    both = _clause(main, masked, scene) and _reading(Reading(owner, f"has {parts['things']}", "", False), masked, scene)
+    return both or None
+
+
+def _reading(reading: Reading, masked: Masked, scene: Scene) -> Verdict:
+    for rule, parts in meanings(reading.predicate):
+        if reading.denial and "denial" in parts:
+            continue
+        claim = Claim(masked, reading.subject, denial=reading.denial).saying(parts)
+        if VERBS.search(claim.place) or (
+            VERBS.search(claim.value) and rule not in (speech.says, speech.asks, records.has_cell)
+        ):
+            continue
+        verdict = every(_claim(rule, one, scene) for one in _each(rule, claim))
+        if verdict and not claim.denial and scene.stepped and (reading.event or claim.how in ("appeared", "opened")):
+            return None if every(_claim(rule, one, scene.earlier) for one in _each(rule, claim)) else True
+        if verdict is not None:
+            return verdict
+    return None
+
+
+def _each(rule: Rule, claim: Claim) -> list[Claim]:
+    """Each subject and each value is a claim of its own, so that a denial holds for every one of them."""
+    listing = rule is presence.has or (rule is values.holds and "\x02" in claim.value)
+    given = several(claim.value) if listing and (claim.denial or " or " not in claim.value) else [claim.value]
+    return [replace(claim, subject=subject, value=value) for subject in several(claim.subject) for value in given]
+
+
+def _claim(rule: Rule, claim: Claim, scene: Scene) -> Verdict:
+    if not claim.denial:
+        return rule(claim, scene)
+    # "All are not ticked" may mean that none is, or that some are not; "no box is ticked" is about each.
+    if re.match(r"(?:all|both|every|each) ", claim.subject, re.I) and claim.denial == "not":
+        return None
+    return negate(rule(claim, scene.in_plain_sight()))

@@ -1,0 +1,84 @@
+"""What people call the parts that have no name, by conventions that many applications share."""
+
+import re
+from collections.abc import Callable
+
+from surehand.checks import Verdict, negate
+from surehand.decider.results.claims import THE, Claim
+from surehand.decider.results.english import beyond, content, listed, roots
+from surehand.decider.results.scene import Scene
+from surehand.screen import Control, main_window
+
+_CELL = re.compile(r"[A-Z]{1,3}\d+(?::[A-Z]{1,3}\d+)?")
+_MODIFIED = re.compile(r"^[*•●]|[*•●](?: [-–—] |$)|\[\*\]|[\[(]modified[\])]", re.I)
+_DOCUMENT = listed("file document workbook note text database presentation spreadsheet change title window it")
+
+
+def _unnamed(scene: Scene) -> list[Control]:
+    return [c for c in scene.layout.controls if c.type == "Edit" and not c.name and "multiline" not in c.states]
+
+
+def _name_box(scene: Scene) -> list[Control]:
+    return [control for control in _unnamed(scene) if _CELL.fullmatch(control.text)][:1]
+
+
+def _formula_bar(scene: Scene) -> list[Control]:
+    return [c for box in _name_box(scene) for c in _unnamed(scene) if c.box.level_with(box.box) and c.box.x > box.box.x]
+
+
+def _address_bar(scene: Scene) -> list[Control]:
+    if scene.on_page:
+        return [control for control in scene.look.controls if not control.layer and control.type == "Edit"]
+    return [control for control in _unnamed(scene) if re.match(r"/|[A-Z]:\\", control.text)]
+
+
+def _zoom(scene: Scene) -> list[Control]:
+    bars = {control.id for control in scene.layout.controls if control.type == "StatusBar" and not control.layer}
+    return [c for c in scene.layout.controls if c.parent in bars and re.fullmatch(r"\d+ ?%", c.name)]
+
+
+_PARTS: tuple[tuple[str, Callable[[Scene], list[Control]]], ...] = (
+    (r"name box|(?:current|active|selected) cell|cell reference", _name_box),
+    (r"formula bar|input line", _formula_bar),
+    (r"(?:page |browser )?url(?: bar)?|(?:address|location|path) bar|(?:current )?(?:location|path)", _address_bar),
+    (r"zoom(?: level| factor)?", _zoom),
+)
+
+
+def unnamed_part(subject: str, scene: Scene) -> list[str]:
+    """What it holds."""
+    parts = (find(scene) for pattern, find in _PARTS if re.fullmatch(rf"{THE}(?:{pattern})", subject, re.I))
+    return [control.text for control in next(parts, [])]
+
+
+def _title(scene: Scene) -> str:
+    front = scene.look.window
+    return main_window(scene.look.windows, front).title if front and not scene.on_page else ""
+
+
+def is_modified(claim: Claim, scene: Scene) -> Verdict:
+    """An editor marks unsaved changes in its title. One that never had the mark may not use it."""
+    title = _title(scene)
+    if not title or beyond(content(claim.name), _DOCUMENT | roots(title)):
+        return None
+    if _MODIFIED.search(title):
+        return True
+    was, now = scene.earlier.look.windows, scene.look.window
+    same = now is not None and any(w.id == now.id and _MODIFIED.search(w.title) for w in was)
+    return False if same and not scene.in_dialog and _is_same_document(_title(scene.earlier), title, scene) else None
+
+
+def _is_same_document(old: str, new: str, scene: Scene) -> bool:
+    """The mark also goes when the document is closed or another comes to the front."""
+    front = scene.earlier.look.window
+    named = front is not None and front.title.lower().startswith("save as") and re.search(r"\w\.\w", new) is not None
+    return roots(old) - {"modified"} == roots(new) or named
+
+
+def is_saved(claim: Claim, scene: Scene) -> Verdict:
+    """The mark also goes when the changes are undone, so the text must be seen to be as it was."""
+    saved = negate(is_modified(claim, scene))
+    was, now = ([c.value for c in s.look.controls if "multiline" in c.states] for s in (scene.earlier, scene))
+    front = scene.earlier.look.window
+    asked_where = front is not None and front.title.lower().startswith("save as")
+    return None if saved and not asked_where and (not was or was != now) else saved
