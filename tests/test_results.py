@@ -1,6 +1,8 @@
 """Is it done: sentences and exact checks, on looks captured from real applications."""
 
+import re
 import sys
+import time
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -25,13 +27,86 @@ def altered(scene: str, called: str, **changes: Any) -> Look:
     return replace(look, controls=tuple(replace(c, **changes) if c.name == called else c for c in look.controls))
 
 
-def test_no_false_sentence_is_met_and_nearly_every_true_one_is() -> None:
+def test_no_false_sentence_is_met_and_most_true_ones_are() -> None:
     verdicts = [
         (s.text, judge(s.text, s.evidence), s.truth) for name in applications("fitted") for s in sentences(name)
     ]
     assert [text for text, verdict, truth in verdicts if verdict and not truth] == []
     met = [verdict is True for _, verdict, truth in verdicts if truth]
-    assert sum(met) / len(met) > 0.8
+    assert sum(met) / len(met) > 0.85
+
+
+@pytest.mark.parametrize("application", ["account", "kanban", "tickets", "uploads"])
+def test_a_true_sentence_is_not_met_once_it_is_denied(application: str) -> None:
+    simple = [s for s in sentences(application) if s.truth and not re.search(r"(?i)\bno|n't|neither| and |, ", s.text)]
+    denied = [(re.sub(r" (is|are) ", r" \1 not ", s.text, count=1), s) for s in simple]
+    assert [text for text, s in denied if text != s.text and judge(text, s.evidence)] == []
+
+
+@pytest.mark.parametrize(
+    ("looks", "true", "near_miss"),
+    [
+        ("account saved switches", "Under Email, Comments is switched on", "Under Push, Comments is switched on"),
+        ("account saved switches", "Both Mentions switches are on", "Both Comments switches are on"),
+        ("account invalid saved", "A toast says the profile was updated", "A toast says the password was updated"),
+        ("account profile invalid", "An error asks for a valid email address", "The email address is valid"),
+        ("kanban menu moved", "Write press release now sits in Done", "Write press release now sits in Backlog"),
+        ("kanban menu moved", "The Backlog count dropped from 3 to 2", "The Backlog count dropped from 4 to 2"),
+        ("kanban compose added", "A card was added to Backlog", "A card was added to Done"),
+        ("store grid added", "The oak stool is sold out", "The oak stool is in stock"),
+        ("store grid added", "The total went up by $49", "The total went up by $107"),
+        ("store added checking", "The code is being checked", "The code has been checked"),
+        ("tickets queue solved", "Marta Ruiz is the requester of 4105", "Devon is the requester of 4105"),
+        ("tickets queue solved", "The table is sorted by ID, descending", "The table is sorted by ID, ascending"),
+        ("tickets queue solved", "There are 23 tickets", "23 tickets are listed"),
+        ("uploads list sending", "slides.pptx is still uploading", "logo.png is still uploading"),
+        ("uploads sending done", "The upload has finished", "The download has finished"),
+        ("staff table confirm", "A dialog asks whether to delete Anna Berg", "Anna Berg was deleted"),
+        ("mousepad saveas saved", "The document is saved as note.txt", "The document has unsaved changes"),
+    ],
+)
+def test_an_ordinary_sentence_is_met_and_its_near_miss_is_not(looks: str, true: str, near_miss: str) -> None:
+    application, before, scene = looks.split()
+    evidence = after(f"{application}-{before}", f"{application}-{scene}")
+    assert judge(true, evidence) is True
+    assert not judge(near_miss, evidence)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("Updating profile…", "Your profile will be updated", "Update your profile?", "Profile not updated"),
+        *("Profile update failed", "Your profile is being updated", "Profile update requested", "Profile 40% updated"),
+        *("Profile could not be updated", "0 profiles updated", "Profile picture updated", "Update your profile"),
+        *(
+            "Profile updated?",
+            "Profile to be updated",
+            "Click Save to get your profile updated",
+            "Profile never updated",
+        ),
+    ],
+)
+def test_a_message_with_the_same_words_may_say_something_else(text: str) -> None:
+    look = altered("account-saved", "Profile updated successfully", name=text)
+    assert not judge("The profile was updated", Evidence(look, load("account-invalid"), acted=True))
+
+
+def test_work_that_ends_in_a_failure_has_not_finished() -> None:
+    look = altered("uploads-done", "Upload complete. 2 files added.", name="Upload failed.")
+    assert not judge("The upload has finished", Evidence(look, load("uploads-sending"), acted=True))
+
+
+def test_a_page_has_not_loaded_while_a_click_has_changed_nothing() -> None:
+    assert judge("The page has loaded", after("shop-form", "shop-form")) is None
+
+
+@pytest.mark.parametrize("part", ["a and ", "Save is in ", "the row of ", "x with ", "Name, ", '"a", ', "a's ", "not "])
+def test_a_long_sentence_takes_little_time(part: str) -> None:
+    evidence = after("tickets-queue", "tickets-solved")
+    started = time.process_time()
+    for times in (12, 25, 55, 100_000):
+        judge(f"{part * times}is shown in {part * 3}x", evidence)
+    assert time.process_time() - started < 3
 
 
 @pytest.mark.parametrize(

@@ -166,7 +166,7 @@ class Evidence:
             old = [c for c in controls if has_words(c.name, wanted) and self.is_old_caption(c)]
             return any(states_it(text, wanted) for text in self.texts(c for c in controls if c not in old)) or None
         denied = any(has_words(text, wanted) for text in self.texts(controls))
-        if denied or any(_hides_its_text(c) or _is_cut_short(c) for c in controls) or self._may_be_misread(wanted):
+        if denied or any(_hides_its_text(c) or _is_cut_short(c) for c in controls) or self.may_be_misread(wanted):
             return None
         return self.missing(lambda earlier: earlier.text_is_there(wanted))
 
@@ -189,7 +189,7 @@ class Evidence:
         if valued := [control for control in self.named(subject) if control.value is not None]:
             return agreed(self.holds(control, wanted, test) for control in valued)
         container = self.container(subject)
-        return self._lists(container, wanted, test) if container else None
+        return self.lists(container, wanted, test) if container else None
 
     def holds(self, control: Control, wanted: str, test: Callable[[str, str], bool]) -> Verdict:
         if "password" in control.states:
@@ -199,7 +199,7 @@ class Evidence:
             return None
         return None if "truncated" in control.states and (not fits or test is not includes) else fits
 
-    def _lists(self, container: Control, wanted: str, test: Callable[[str, str], bool]) -> Verdict:
+    def lists(self, container: Control, wanted: str, test: Callable[[str, str], bool]) -> Verdict:
         inside = [control for control in self.look.inside(container) if control.type != "HeaderItem"]
         texts = self.texts(inside) + [container.name] * (container.type == "StatusBar")
         # A pane that shows no controls may be one that keeps them to itself.
@@ -209,7 +209,7 @@ class Evidence:
             return test("\n".join(filter(None, texts)), wanted) if complete and self.whole else None
         if any(states_it(text, wanted) for text in texts):
             return True
-        if not complete or any(has_words(text, wanted) for text in texts) or self._may_be_misread(wanted):
+        if not complete or any(has_words(text, wanted) for text in texts) or self.may_be_misread(wanted):
             return None
         return self.missing(lambda earlier: earlier.text_is_there(wanted))
 
@@ -262,9 +262,9 @@ class Evidence:
     def control_is_there(self, subject: str) -> Verdict:
         if any(control.id not in self.ignored for control in self.named(subject)):
             return True
-        return None if self._may_be_misread(subject) else self.missing(lambda earlier: earlier.named(subject))
+        return None if self.may_be_misread(subject) else self.missing(lambda earlier: earlier.named(subject))
 
-    def _may_be_misread(self, wanted: str) -> bool:
+    def may_be_misread(self, wanted: str) -> bool:
         """Whether pixels show something like it, or something unread, that did not stand beside it earlier."""
         old = self.earlier.look.controls
         others = {c.text for c in old} if any(has_words(c.text, wanted) for c in old) else set()

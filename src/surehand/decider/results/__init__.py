@@ -7,10 +7,12 @@ taken as met.
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 from surehand.checks import Evidence, Verdict, every, negate
 from surehand.decider.results import messages, presence, records, speech, values
-from surehand.decider.results.claims import Claim, is_quoted
+from surehand.decider.results.claims import Claim, is_literal, is_quoted
+from surehand.decider.results.english import NUMBER
 from surehand.decider.results.predicates import meanings
 from surehand.decider.results.scene import Scene
 from surehand.decider.results.sentences import VERBS, Reading, plain, readings, several
@@ -20,10 +22,9 @@ from surehand.quoting import Masked
 _LONGEST = 500
 _MOST_WORDS = 60
 _JOINT = re.compile(r",? (?:and|but|while|so|whereas) |[;,.] | [-–—] ")
-_WITH = re.compile(
-    r"(?P<subject>.+?) with (?P<things>.+?) (?P<rest>(?:is|are|has|have|opens|opened|appear\w*|pops)\b.*)"
-)
-_WITH_AFTER = re.compile(r"(?P<clause>.+?),? (?:with|showing|listing|offering) (?P<things>.+?)(?: in it)?")
+_HAVING = r"(?P<verb>with|showing|listing|offering|containing|asking|saying|that asks|that says) (?P<things>.+?)"
+_WITH = re.compile(rf"(?P<subject>.+?) {_HAVING} (?P<rest>(?:is|are|has|have|opens|opened|appear\w*|pops)\b.*)")
+_WITH_AFTER = re.compile(rf"(?P<clause>.+?),? {_HAVING}")
 
 
 def judge(sentence: str, evidence: Evidence) -> Verdict:
@@ -91,14 +92,22 @@ def _with_things(clause: str, masked: Masked, scene: Scene) -> Verdict:
         main = f"{parts['subject']} {parts['rest']}"
     elif parts := _WITH_AFTER.fullmatch(clause):
         main = parts["clause"]
-    if not parts or " with " in main or not (subject := _subject(main)):
+    if (
+        not parts
+        or re.search(_HAVING, main)
+        or re.search(r"\b(?:[Nn]o|not)\b", main)
+        or not (subject := _subject(main))
+    ):
         return None
     owner = re.sub(r"^an? ", "the ", subject, flags=re.I)
-    both = _clause(main, masked, scene) and _reading(Reading(owner, f"has {parts['things']}", "", False), masked, scene)
-    return both or None
+    verb = "asks" if "ask" in parts["verb"] else "says" if "say" in parts["verb"] else "has"
+    more = Reading(owner, f"{verb} {parts['things']}", "", event=False)
+    return (_clause(main, masked, scene) and _reading(more, masked, scene)) or None
 
 
 def _reading(reading: Reading, masked: Masked, scene: Scene) -> Verdict:
+    if reading.subject.lower() in ("i", "we", "you"):
+        return None
     for rule, parts in meanings(reading.predicate):
         if reading.denial and "denial" in parts:
             continue
@@ -107,6 +116,8 @@ def _reading(reading: Reading, masked: Masked, scene: Scene) -> Verdict:
             VERBS.search(claim.value) and rule not in (speech.says, speech.asks, records.has_cell)
         ):
             continue
+        if claim.how in ("the same", "different") and re.search(r" and |s$", claim.subject):
+            continue  # They may be compared with each other.
         verdict = every(_claim(rule, one, scene) for one in _each(rule, claim))
         if verdict and not claim.denial and scene.stepped and (reading.event or claim.how in ("appeared", "opened")):
             return None if every(_claim(rule, one, scene.earlier) for one in _each(rule, claim)) else True
@@ -117,9 +128,12 @@ def _reading(reading: Reading, masked: Masked, scene: Scene) -> Verdict:
 
 def _each(rule: Rule, claim: Claim) -> list[Claim]:
     """Each subject and each value is a claim of its own, so that a denial holds for every one of them."""
-    listing = rule is presence.has or (rule is values.holds and "\x02" in claim.value)
+    listing = rule is presence.has or (rule is values.holds and all(map(is_literal, several(claim.value))))
     given = several(claim.value) if listing and (claim.denial or " or " not in claim.value) else [claim.value]
-    return [replace(claim, subject=subject, value=value) for subject in several(claim.subject) for value in given]
+    subjects = several(claim.subject)
+    paired = rule is values.holds and len(subjects) == len(given) and not claim.denial
+    pairs = zip(subjects, given, strict=True) if paired else product(subjects, given)
+    return [replace(claim, subject=subject, value=value) for subject, value in pairs]
 
 
 def _claim(rule: Rule, claim: Claim, scene: Scene) -> Verdict:
@@ -127,5 +141,7 @@ def _claim(rule: Rule, claim: Claim, scene: Scene) -> Verdict:
         return rule(claim, scene)
     # "All are not ticked" may mean that none is, or that some are not; "no box is ticked" is about each.
     if re.match(r"(?:all|both|every|each) ", claim.subject, re.I) and claim.denial == "not":
+        return None
+    if re.match(rf"(?:only |the )?{NUMBER} [a-z]", claim.subject, re.I):  # Not to count two is not to count none.
         return None
     return negate(rule(claim, scene.in_plain_sight()))

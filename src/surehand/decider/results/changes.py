@@ -5,7 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from surehand.checks import Verdict, every, negate
-from surehand.decider.results import counts, presence, records, states, values
+from surehand.decider.results import counts, presence, progress, records, states, values
 from surehand.decider.results.claims import Claim
 from surehand.decider.results.english import NUMBER, beyond, content, number
 from surehand.decider.results.kinds import APPLICATION
@@ -49,7 +49,14 @@ def _reading(subject: str, scene: Scene) -> object:
 def _is(claim: Claim, value: str, scene: Scene) -> Verdict:
     if value in states.STATES and (verdict := states.state(replace(claim, how=value), scene)) is not None:
         return verdict
-    claim = replace(claim, how="", value=value)
+    if (
+        claim.how.startswith("move")
+        and (verdict := presence.there(replace(claim, how="in", place=value), scene)) is not None
+    ):
+        return verdict
+    if claim.how.startswith("rename"):
+        return presence.there(replace(claim, how="listed", subject=value), scene)
+    claim = replace(claim, how="shows" if claim.bare.endswith(("title", "title bar")) else "", value=value)
     for rule in (counts.is_number, values.holds, records.has_cell):
         if (verdict := rule(claim, scene)) is not None:
             return verdict
@@ -59,6 +66,8 @@ def _is(claim: Claim, value: str, scene: Scene) -> Verdict:
 def became(claim: Claim, scene: Scene) -> Verdict:
     """ "Changed to B" and "went from A to B"."""
     now = _is(claim, claim.value, scene)
+    if claim.how.startswith("rename") and not claim.old:
+        return replaced(claim, scene)
     if claim.old:
         return every((now, _is(claim, claim.old, scene.earlier)))
     return None if now and scene.stepped and _is(claim, claim.value, scene.earlier) else now
@@ -128,7 +137,14 @@ def came(claim: Claim, scene: Scene) -> Verdict:
 def replaced(claim: Claim, scene: Scene) -> Verdict:
     old = replace(claim, value="", how="", denial="gone")
     new = replace(claim, subject=claim.value, value="", how="there")
-    return every((presence.there(old, scene.earlier), negate(presence.there(old, scene)), presence.there(new, scene)))
+    earlier = scene.earlier
+    if presence.there(replace(old, subject=claim.value), earlier) and not progress.signs(earlier):
+        return None
+    # A dialog that asked for a new name has hidden the list, and showed the old one.
+    asked = earlier.in_dialog and claim.how.startswith("rename") and earlier.text_is_there(claim.meant(claim.bare))
+    return every(
+        (asked or presence.there(old, earlier), negate(presence.there(old, scene)), presence.there(new, scene))
+    )
 
 
 def replaces(claim: Claim, scene: Scene) -> Verdict:

@@ -7,6 +7,7 @@ from surehand.checks import Verdict, negate
 from surehand.decider.results.claims import THE, Claim
 from surehand.decider.results.english import beyond, content, listed, roots
 from surehand.decider.results.scene import Scene
+from surehand.naming import has_words
 from surehand.screen import Control, main_window
 
 _CELL = re.compile(r"[A-Z]{1,3}\d+(?::[A-Z]{1,3}\d+)?")
@@ -82,3 +83,9 @@ def is_saved(claim: Claim, scene: Scene) -> Verdict:
     front = scene.earlier.look.window
     asked_where = front is not None and front.title.lower().startswith("save as")
     return None if saved and not asked_where and (not was or was != now) else saved
+
+
+def is_saved_as(claim: Claim, scene: Scene) -> Verdict:
+    name, title, old = claim.meant(claim.value), _title(scene), _title(scene.earlier)
+    asked = scene.earlier.in_dialog and not scene.in_dialog and not has_words(old, name)
+    return (asked and has_words(title, name) and is_saved(claim, scene)) or None

@@ -7,7 +7,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from surehand.checks import Verdict
-from surehand.decider.results import messages
+from surehand.decider.results import messages, progress
 from surehand.decider.results.claims import Claim
 from surehand.decider.results.english import NUMBER, Words, beyond, content, listed, number, pieces, roots, roots_of
 from surehand.decider.results.kinds import NOUNS, RECORDS
@@ -75,7 +75,12 @@ def _stated(said: Words, among: Sequence[Control], everywhere: bool, scene: Scen
 
 
 def _counted(noun: str, said: Words, among: Sequence[Control], everywhere: bool, scene: Scene) -> int | None:
-    if not scene.whole or scene.scrolled or any("truncated" in c.states and c.value is None for c in among):
+    if (
+        not scene.whole
+        or scene.scrolled
+        or progress.signs(scene, (c for c in among if c.id not in scene.layout.record_of))
+        or any("truncated" in c.states and c.value is None for c in among)
+    ):
         return None
     items = [control for control in among if control.type == "MenuItem"]
     if items and len(items) == len(among):
@@ -89,9 +94,8 @@ def _counted(noun: str, said: Words, among: Sequence[Control], everywhere: bool,
     ):
         rows = main_list(scene) if everywhere else among
         records = scene.layout.records_among(rows or ())
-        notes = [record for record in records if len(record) == 1 and record[0].name.endswith(".")]
         listing = records or any(control.type in ("Table", "List", "Tree") for control in rows or ())
-        return len(records) - len(notes) if listing and len(set(map(family, records))) < 2 else None
+        return len(records) if listing and len(set(map(family, records))) < 2 else None
     found = scene.find(f"all {noun}", None, among)
     return len(found.controls) if found and found.kind and len({c.type for c in found.controls}) == 1 else None
 
@@ -115,6 +119,8 @@ def counted_by(subject: str, scene: Scene) -> Decimal | None:
     """ "The number of cards in Backlog", "the Backlog count", "the object count"."""
     if parts := re.fullmatch(r"(?:the )?(?:number|count) of (.+?)(?: (?:in|on|under) (.+))?", subject, re.I):
         return count(parts[1], parts[2] or "", scene)
+    if parts := re.fullmatch(r"(?:the )?(\w+) count (?:in|of|for) (.+)", subject, re.I):
+        return count(parts[1], parts[2], scene)
     if parts := re.fullmatch(r"(?:the )?(.+?)(?:['’]s)? (?:count|counter|badge|tally)", subject, re.I):
         found = count(parts[1], "", scene) if parts[1].islower() else None
         return count("items", parts[1], scene) if found is None else found

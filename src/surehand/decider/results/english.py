@@ -41,7 +41,17 @@ _SYNONYMS = {
         *("image picture", "cart basket", "color colour", "quantity qty", "phone telephone", "postcode zip"),
         *("price cost", "check verify", "fail failure unable", "success successful succeed"),
         *("invalid incorrect", "center centre", "up upward", "down downward", "quit exit", "previous back"),
-        *("application app", "information info", "column col", "line ln", "assign assignee agent owner"),
+        *(
+            "application app",
+            "information info",
+            "column col",
+            "second sec",
+            "minute min",
+            "go going",
+            "show display",
+            "line ln",
+            "assign assignee agent owner",
+        ),
     )
     for word in group.split()
 }

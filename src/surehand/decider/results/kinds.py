@@ -36,7 +36,7 @@ _KINDS: tuple[tuple[frozenset[str], _Test], ...] = (
     (listed("dropdown combobox selector picker filter"), _types("ComboBox")),
     (listed("slider"), _types("Slider")),
     (listed("progressbar"), _types("ProgressBar")),
-    (listed("option choice setting settings mode"), _is_choice),
+    (listed("option choice setting mode category method layout theme style template"), _is_choice),
     (listed("option"), _types("Button", "Hyperlink", "ComboBox")),
     (listed("item entry command action menuitem"), _types("MenuItem")),
     (listed("tab sheet"), _types("TabItem")),
@@ -48,6 +48,7 @@ _KINDS: tuple[tuple[frozenset[str], _Test], ...] = (
     (listed("control"), lambda c, _: c.type not in ("Text", *CONTAINERS)),
     (RECORDS, lambda control, layout: control.type in WORDED and control.id in layout.record_of),
     (MESSAGES - listed("error warning confirmation"), _types("Text", "StatusBar")),
+    (AREAS, lambda control, _: control.type == "Text" and control.name in control.within[-1:]),
     (AREAS | listed("heading header headline"), lambda control, layout: control.id in layout.heading_ids),
 )
 NOUNS = frozenset(noun for nouns, _ in _KINDS for noun in nouns)

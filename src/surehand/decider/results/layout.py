@@ -77,6 +77,8 @@ class Layout:
         shapes = Counter(map(_shape, runs))
         headers = {control.row for control in self.controls if control.type == "HeaderItem"}
         filled = [row for key, row in rows.items() if key not in headers or any(c.type in WORDED for c in row)]
+        sizes = Counter(row[0].parent for row in filled)
+        filled = [row for row in filled if sizes[row[0].parent] > 1 or not _is_note(row)]
         return [*filled, *(run for run in runs if shapes[_shape(run)] > 1)]
 
     @cached_property
@@ -106,12 +108,17 @@ class Layout:
                 headers[control.parent] += [control] * (control.row == (headers[control.parent] or [control])[0].row)
             elif control.row and control.value is None and control.parent in headers:
                 columns = headers[control.parent]
-                found[control.id] = max(columns, key=lambda header: _overlap(header, control)).name
+                column = max(columns, key=lambda header: _overlap(header, control))
+                found |= {control.id: column.name} if _overlap(column, control) >= 0 else {}
             elif last and last.type == control.type == "RadioButton" and last.id in found:
                 found[control.id] = found[last.id]
             elif last and last.type in ("Text", "CheckBox") and last.box.level_with(control.box):
                 unnamed = control.type in (*FIELDS, "CheckBox") and control.name.lower() in ("", "enabled", "on", "yes")
-                if unnamed or (control.type in ("RadioButton", "Text", "Button") and last.name.endswith(":")):
+                if (
+                    unnamed
+                    or (control.type == "Spinner" and last.type == "CheckBox")
+                    or (control.type in ("RadioButton", "Text", "Button") and last.name.endswith(":"))
+                ):
                     found[control.id] = last.name
             last = control
         return found
@@ -167,6 +174,11 @@ def lead(record: Record) -> Control:
 def family(record: Record) -> object:
     """Equal for the records of one table, list or board."""
     return lead(record).parent if record[0].row else _shape(record)
+
+
+def _is_note(row: Record) -> bool:
+    """A list says "Nothing found." or "Loading…" in a row of its own."""
+    return len(row) == 1 and re.search(r"[.…]$|^(?:No|Nothing) ", row[0].name) is not None
 
 
 def _continues(run: Record, control: Control) -> bool:

@@ -17,10 +17,12 @@ from surehand.decider.results.english import (
     roots_of,
 )
 from surehand.decider.results.scene import Scene
+from surehand.naming import ITEMS
 from surehand.screen import Control
 
 _TROUBLE = re.compile(
-    r"\b(?:errors?|failed|failure|could ?n[o'’]t|cannot|can['’]t|unable to|invalid|incorrect|denied|went wrong|declined"
+    r"\b(?:errors?|failed|failure|could ?n[o'’]t|(?:cannot|can['’]t)(?! be undone)|unable to|invalid|incorrect"
+    r"|denied|went wrong|declined"
     r"|rejected|not (?:found|valid|allowed)|is required|do(?:es)? ?n[o'’]t (?:exist|match)|already exists|timed out)\b",
     re.I,
 )
@@ -46,7 +48,8 @@ def texts(scene: Scene, among: Iterable[Control] | None = None) -> list[Control]
     return [
         control
         for control in (scene.layout.controls if among is None else among)
-        if control.name and control.id not in scene.ignored and control.id not in scene.layout.captions
+        if control.name and not control.unsure and control.id not in scene.ignored
+        if control.id not in scene.layout.captions or control.id not in scene.layout.record_of
         if control.type in ("Text", "StatusBar")
         or {"alert", "dialog"} & set(control.states)
         or _is_alone(control, scene)
@@ -54,8 +57,13 @@ def texts(scene: Scene, among: Iterable[Control] | None = None) -> list[Control]
 
 
 def _is_alone(control: Control, scene: Scene) -> bool:
-    """A list says "Nothing found." in a row of its own."""
-    return control.name.endswith(".") and len(scene.layout.record_of.get(control.id, ())) == 1
+    """A line of a log, or a list's word on why it has no rows."""
+    record = scene.layout.record_of.get(control.id)
+    return (
+        control.type in ITEMS
+        and bool(control.row)
+        and (not record or (len(record) == 1 and control.name.endswith(".")))
+    )
 
 
 def is_notice(control: Control, scene: Scene) -> bool:
@@ -133,9 +141,12 @@ def _agrees(said: Words, clause: str, statement: str, strict: bool) -> bool:
     if is_trouble(statement) and not is_trouble(clause) and any(word.past for word in said):
         return False
     unsaid = beyond(content(statement), roots_of(ours) | known)
-    done = strict or any(word.past or word.roots & _SUCCESS for word in said)
+    told = any(word.past or word.roots & _SUCCESS for word in said)
+    done = strict or told
     if done and any(word.text in _NOT_YET or word.text == "%" for word in unsaid):
         return False
+    if strict and not told and beyond((word for word in unsaid if not word.numeric), _UNSAID):
+        return False  # "Enter a valid address" does not say that the address is valid.
     if done and (re.search(r"\bto be\b|\?", statement) or statement.rstrip().endswith(("…", "..."))):
         return False
     if not all(_same_tense(word, theirs) for word in said):

@@ -35,6 +35,13 @@ def place(name: str, scene: Scene) -> list[Control] | None:
     if re.fullmatch(rf"{THE}side ?(?:bar|panel|pane)", name, re.I):
         lists = [c for c in layout.controls if c.type in ("List", "Tree", "Table") and c.box.height > c.box.width]
         return [lists[0], *scene.look.inside(lists[0])] if len(lists) == 1 else None
+    if re.fullmatch(rf"{THE}(?:toast|banner|notification|snackbar|notice|message|alert)", name, re.I):
+        notices = [c for c in layout.controls if c.layer and (c.type == "StatusBar" or "alert" in c.states)]
+        return [control for notice in notices for control in scene.look.inside(notice)] or None
+    if re.fullmatch(r"[Tt]he (?:current )?(?:folder|directory)", name):
+        return main_list(scene)
+    if not said or (said[0].numeric and len(said) > 1):
+        return None
     if container := scene.container(name):
         return [container, *scene.look.inside(container)]
     if not beyond(said, _LISTS | layout.row_nouns):

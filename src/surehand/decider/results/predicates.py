@@ -4,7 +4,18 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from surehand.decider.results import changes, conventions, counts, presence, progress, records, speech, states, values
+from surehand.decider.results import (
+    changes,
+    conventions,
+    counts,
+    presence,
+    progress,
+    records,
+    settings,
+    speech,
+    states,
+    values,
+)
 from surehand.decider.results.english import NUMBER
 from surehand.decider.results.windows import Rule
 from surehand.quoting import QUOTE
@@ -28,7 +39,7 @@ _PARTS = {
     "ENDED": r"finishe[sd]|complete[sd]?|done|ended|over",
     "COMPARED": "|".join(values.COMPARISONS),
     " PLACE": r"(?: (?:in|on|under|inside|within|at|for|among|from|of) (?P<place>.+))?",
-    "VALUE": rf"(?:(?:the|an?) (?:text|value|words?|message|number|name|line|heading|title) "
+    "VALUE": rf"(?:(?:the|an?) (?:text|value|words?|message|number|(?:file )?name|line|heading|title) "
     rf"(?={QUOTE}|[\dA-Z]))?(?P<value>.+)",
     "NUMBER": NUMBER,
     "UPWARD": changes.UP,
@@ -44,7 +55,13 @@ _FORMS: tuple[tuple[str, Rule], ...] = (
         conventions.is_modified,
     ),
     (r"is saved", conventions.is_saved),
-    (r"(?:is|looks) (?:empty|blank|cleared|emptied) PLACE", values.is_empty),
+    (r"is saved as (?P<value>\S+)", conventions.is_saved_as),
+    (r"can (?P<denial>not |no longer )?be (?P<editable>edited|changed|typed in(?:to)?)", states.state),
+    (r"can (?P<denial>not |no longer )?(?:be )?(?P<value>.+)", states.can),
+    (
+        r"(?:is|looks) (?:empty|blank|cleared|emptied) PLACE|(?:has|contains|shows) (?:nothing|no (?:text|value))",
+        values.is_empty,
+    ),
     (r"is (?:filled(?: in| out)?|entered|populated|typed in)|has (?:a value|text|some text)", values.is_filled),
     (r"(?:is )?(?P<how>SHOWN)(?: as an? (?:card|row|item|entry|line|option))? PLACE", presence.there),
     (r"(?P<how>APPEARS)(?: as an? (?:card|row|item|entry|line|option))? PLACE", presence.there),
@@ -60,15 +77,18 @@ _FORMS: tuple[tuple[str, Rule], ...] = (
         r"(?: (?:to|into|in|on|under) (?P<place>.+))?",
         changes.came,
     ),
-    (r"is (?P<value>shown|hidden|wrapped)", states.is_set),
-    (r"is set to (?:be )?(?P<value>[a-z]+)", states.is_set),
+    (r"is (?P<value>shown|hidden|wrapped|displayed|remembered|allowed|used|included)", settings.is_ticked),
+    (r"is set to (?:be )?(?P<value>[a-z].*)", settings.is_ticked),
     (r"is (?:being )?(?P<value>(?:(?<=being )\w+|\w+ing|busy|in progress)(?: .+)?)|is under ?way", progress.under_way),
     (r"(?:is )?(?:ENDED)(?: (?P<value>\w+ing(?: up)?))?", progress.finished),
     (r"(?:is )?(?P<value>load(?:s|ed)|ready)(?: for \w+| to use)?", progress.finished),
-    (r"(?:is|looks) (?:unchanged|the same(?: as before)?|(?:just )?as (?:it (?:did|was) )?before)", changes.unchanged),
-    (r"(?:is )?(?:change[sd]?|different|toggled|flipped|updated) PLACE", changes.changed),
+    (
+        r"(?:is|looks) (?:unchanged|the same as before|(?P<how>the same)|(?:just )?as (?:it (?:did|was) )?before)",
+        changes.unchanged,
+    ),
+    (r"(?:is )?(?:change[sd]?|(?P<how>different)|toggled|flipped|updated) PLACE", changes.changed),
     (r"(?P<how>UPWARD|DOWNWARD)(?P<value>(?: (?:from|to|by) \S+)*)(?: than before)?", changes.moved),
-    (r"(?:is )?(?:CHANGES)(?: back)?(?: from (?P<old>.+?))? (?:to|into) (?P<value>.+)", changes.became),
+    (r"(?:is )?(?P<how>CHANGES)(?: back)?(?: from (?P<old>.+?))? (?:to|into) (?P<value>.+)", changes.became),
     (r"(?P<how>gain(?:s|ed)|lost|loses|has(?=.* (?:more|fewer|less)\b(?! than \d))) (?P<value>.+)", changes.gained),
     (r"(?:is replaced (?:by|with)|(?:gave|given|gives) way to) (?P<value>.+)", changes.replaced),
     (r"(?:replace[sd]|(?:took|takes|taken) the place of) (?P<value>.+)", changes.replaces),
@@ -90,18 +110,19 @@ _FORMS: tuple[tuple[str, Rule], ...] = (
     (r"(?:is )?(?P<how>HOLDS):? VALUE", values.holds),
     (
         r"(?:is(?: back)?(?: (?P<how>set to|equal to|titled|exactly|at|to|(?:pre-?)?filled (?:in )?with|named"
-        r"|called))?|(?:comes|amounts) to|stands at) VALUE",
+        r"|called|rated|(?:shown|given) as))?|(?:comes|amounts|evaluates|adds up) to|stands at) VALUE",
         values.holds,
     ),
     (r"(?:is )?(?P<how>SAYS):?(?: that| about)? (?P<value>.+)", speech.says),
     (r"(?:is )?(?:(?:ask|prompt)(?:s|ing)?(?: me| us| you| the user)?|offers to) (?P<value>.+)", speech.asks),
     (r"(?:is )?(?:HOLDS|offers?|provides?) (?:(?P<denial>no) )?(?P<value>.+)", presence.has),
     (r"(?:is |has |(?=[a-z]+(?:s|ed)\b))(?P<value>.+)", records.has_cell),
+    (r"is (?P<value>\w+ed\b.*)", settings.has_figure),
 )  # fmt: skip
 """The first rule that can tell decides. Words in capitals stand for the patterns above."""
 _PART = re.compile("|".join(_PARTS))
 _PATTERNS = [(re.compile(_PART.sub(lambda part: _PARTS[part[0]], form)), rule) for form, rule in _FORMS]
-_IMPLIED = ("focused", "clickable", "checked")
+_IMPLIED = ("focused", "clickable", "checked", "editable")
 """A group with such a name stands for that state."""
 
 

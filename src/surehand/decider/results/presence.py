@@ -7,14 +7,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from surehand.checks import Verdict
-from surehand.decider.results import counts, progress, speech, values
+from surehand.checks import Verdict, same_name
+from surehand.decider.results import counts, progress, speech, states, values
 from surehand.decider.results.claims import Claim, is_literal, is_quoted
 from surehand.decider.results.english import NUMBER, beyond, content, listed, read, roots, roots_of
-from surehand.decider.results.kinds import APPLICATION, AREAS
+from surehand.decider.results.kinds import APPLICATION, AREAS, RECORDS
 from surehand.decider.results.places import main_list, place, titles
 from surehand.decider.results.scene import Found, Scene
-from surehand.decider.results.windows import about_window
+from surehand.decider.results.windows import about_window, dialog_is_open
 from surehand.naming import CONTAINERS, KINDS
 from surehand.quoting import QUOTE
 from surehand.screen import Control
@@ -25,11 +25,15 @@ _TEXT = re.compile(
     rf"(?:text|words?|value|number|line|heading|label|message|notice)(?: saying)? )?({QUOTE})"
     r"(?: (?:text|heading|label|message|notice))?"
 )
+_WAY = re.compile(r"(?:way|option|button|link|control|command) to (.+)")
+_PAGES = (" page", " screen", " view", " options", " settings", " section", " panel")
 _SWITCHES = ("MenuItem", "CheckBox", "RadioButton")
 _CAPTIONED = ("Button", "Hyperlink", "TabItem", "HeaderItem", *_SWITCHES)
 
 
 def there(claim: Claim, scene: Scene) -> Verdict:
+    if not (content(claim.name) or "\x02" in claim.subject):
+        return None
     if claim.place and not beyond(content(claim.written(claim.place)), APPLICATION):
         claim = replace(claim, place="")
     if re.match(
@@ -49,8 +53,12 @@ def there(claim: Claim, scene: Scene) -> Verdict:
         return scene.text_is_there(claim.meant(text[1]))
     if speech.is_message(claim.bare):
         return speech.message_is_there(claim, scene)
-    if f" {claim.bare}".endswith((" page", " screen", " view", " form")) and not claim.denial:
-        return _opened(claim, scene)
+    if f" {claim.bare}".endswith((*_PAGES, " form")) and (opened := _opened(claim, scene)) is not None:
+        return opened
+    if claim.bare.endswith((" page", " screen")):
+        return None
+    if way := _WAY.fullmatch(claim.bare):
+        return states.can(replace(claim, subject="", value=way[1]), scene)
     return _control(claim, scene, None)
 
 
@@ -66,6 +74,8 @@ def _says_open(claim: Claim) -> bool:
 def _in_place(claim: Claim, scene: Scene) -> Verdict:
     name = claim.written(claim.place)
     text = _TEXT.fullmatch(claim.bare)
+    if speech.is_message(claim.bare) and not text:
+        return speech.message_is_at(claim, scene)
     held = replace(claim, subject=claim.place, value=text[1] if text else claim.subject, place="", how="contains")
     if (verdict := values.in_field(held, scene)) is not None:
         return verdict
@@ -78,9 +88,6 @@ def _in_place(claim: Claim, scene: Scene) -> Verdict:
         return _opened(claim, scene)
     if text:
         return scene.text_is_there(claim.meant(text[1]), among)
-    if speech.is_message(claim.bare):
-        found = speech.message_is_there(claim, scene)
-        return (any(control in among for control in speech.meant(claim, scene)) or None) if found else found
     return _control(claim, scene, among)
 
 
@@ -93,6 +100,8 @@ def _opened(claim: Claim, scene: Scene) -> Verdict:
         return (
             any("editable" in c.states and (not scene.acted or scene.is_new(c)) for c in scene.layout.controls) or None
         )
+    if bare.endswith(" form") and scene.in_dialog and dialog_is_open(bare.removesuffix(" form"), scene):
+        return True
     if bare.lower().endswith(" tab"):
         return _control(claim, scene, None) if claim.denial else scene.has_state(claim.name, "selected")
     if _is_titled(bare, scene) or (
@@ -103,6 +112,9 @@ def _opened(claim: Claim, scene: Scene) -> Verdict:
         return expanded
     if scene.find(bare, lambda control: control.type == "TabItem"):
         return scene.has_state(f"the {bare} tab", "selected") or None
+    toggles = scene.find(bare, lambda control: "checkable" in control.states and control.type != "MenuItem")
+    if toggles and toggles.whole and not toggles.borrowed and claim.how in ("open", "opened", ""):
+        return toggles.verdict(lambda control: scene.state_of(control, "checked"))
     if _is_titled(bare, scene.earlier) or not scene.look.windows:
         return False if not scene.look.windows or scene.earlier.windows(bare) else scene.missing(lambda _: True)
     return None
@@ -121,14 +133,29 @@ def _is_titled(name: str, scene: Scene) -> bool:
     any_size = not AREAS.isdisjoint(roots(name) - APPLICATION)
     names = [heading.name for heading in headings if any_size or heading.box.height >= largest - 1]
     front = scene.look.window
+    plain = [
+        c for c in scene.layout.controls if c.type == "Text" and not c.layer and c.id not in scene.layout.record_of
+    ]
+    if scene.before and any(same_name(c.name, name) and scene.is_fresh(c) and not c.name.endswith(":") for c in plain):
+        return True
+    if name.endswith(_PAGES):  # A page of settings goes by its tab, or by its entry in a side bar.
+        said = beyond(said, listed("option setting")) or said
+        names += [
+            c.name for c in scene.layout.controls if c.type in ("TabItem", "ListItem") and scene.state_of(c, "selected")
+        ]
+        names += [
+            c.name for c in plain if said and roots_of(read(c.name)[:1]) & said[0].roots and name.endswith("screen")
+        ]
     return any(titles(said, name) for name in (*names, *([front.title] if front and front.dialog else ())))
 
 
 def _control(claim: Claim, scene: Scene, among: Sequence[Control] | None) -> Verdict:
     found = scene.find(claim.name, lambda control: control.id not in scene.ignored, among)
+    if not claim.denial and among is None and not beyond(content(claim.name), RECORDS | scene.layout.row_nouns):
+        return _is_the_list(claim, scene) or None
     if not claim.denial and found:
         return _is_proof(found, claim, scene) or None
-    if not claim.denial and among is None and _is_the_list(claim, scene):
+    if among is None and _is_the_list(claim, scene):
         return True
     was = _earlier(claim, scene)
     if found:
@@ -136,7 +163,7 @@ def _control(claim: Claim, scene: Scene, among: Sequence[Control] | None) -> Ver
         rows = bool(was) and all(control.id in scene.earlier.layout.record_of for control in was.controls)
         if not rows or any(c.id in scene.layout.record_of or c.type != "Text" for c in found.controls):
             return True if found.whole else None
-    if was or _would_be_found(claim, scene, among):
+    if (was or _would_be_found(claim, scene, among)) and not scene.may_be_misread(claim.meant(claim.bare)):
         return None if _is_hidden(was, claim, scene) else scene.missing(lambda _: was)
     if not claim.denial and among is None:
         return scene.look.window in scene.windows(claim.name) or None
@@ -160,20 +187,26 @@ def _is_hidden(was: Found, claim: Claim, scene: Scene) -> bool:
     """Whether what was there may only be out of sight, or still there under a changed description."""
     if any((now := scene.look.again(c)) and now.name == c.name and not claim.place for c in was.controls):
         return True
+    deleted = claim.denial in ("deleted", "removed")
+    if (deleted or not (claim.ceased or claim.place)) and progress.signs(
+        scene, (c for c in scene.layout.controls if c.id not in scene.layout.record_of)
+    ):
+        return True
     tabs = [
-        {c.name for c in s.layout.controls if c.type == "TabItem" and "selected" in c.states}
-        for s in (scene, scene.earlier)
+        {c.name for c in one.layout.controls if c.type == "TabItem" and "selected" in c.states}
+        for one in (scene, scene.earlier)
     ]
-    return (
-        claim.denial in ("deleted", "removed") and all(tabs) and tabs[0] != tabs[1] and "tab" not in roots(claim.name)
-    )
+    return deleted and all(tabs) and tabs[0] != tabs[1] and "tab" not in roots(claim.name)
 
 
 def _would_be_found(claim: Claim, scene: Scene, among: Sequence[Control] | None) -> bool:
     """ "The banner" may not be that control's name. A quoted text, a file's name or a proper name is."""
     controls = scene.layout.controls if among is None else among
-    if literal := re.search(rf"{QUOTE}|\S+\.\w+|(?<=row for )[A-Z\d].*", claim.subject):
-        return scene.text_is_there(claim.meant(literal[0]), controls) is False
+    if literal := re.search(
+        rf"{QUOTE}|\S+\.\w+|(?<=row for )[A-Z\d].*|^[A-Z]\w+\s[A-Z]\w+(?=['’]s row$)", claim.subject
+    ):
+        titled = among is None and scene.windows(claim.written(literal[0]))
+        return not titled and scene.text_is_there(claim.meant(literal[0]), controls) is False
     if is_literal(claim.bare) or scene.earlier.text_is_there(
         claim.name
     ):  # A question that named it may have hidden it.
@@ -211,8 +244,9 @@ def _is_proof(found: Found, claim: Claim, scene: Scene) -> bool:
             word.proper or word.numeric for word in unsaid if any(w.proper for w in content(bare))
         ):
             return False
-        return found.kind or all(
-            control.id in scene.layout.record_of and control.type != "Button" for control in controls
+        head = all(roots_of(content(control.name)[-1:]) & roots(bare) for control in controls)
+        return found.kind or (
+            head and all(control.id in scene.layout.record_of and control.type != "Button" for control in controls)
         )
     if found.kind or claim.place or (claim.how in ("offered", "listed", "available") and not found.borrowed):
         return True

@@ -46,13 +46,13 @@ def has_cell(claim: Claim, scene: Scene) -> Verdict:
 
 def _says(subject: Control, said: str, scene: Scene, denied: bool) -> Verdict:
     layout = scene.layout
-    cells = [c for c in layout.record_of[subject.id] if c.type in (*WORDED, *FIELDS)]
+    cells = [c for c in layout.record_of[subject.id] if c.type in (*WORDED, *FIELDS) and not c.unsure]
     said = " ".join(word for word in said.split() if not word.islower() or not roots(word) & layout.row_nouns)
     labels = {c.id: layout.captions.get(c.id, "") if c.value is None else c.name for c in cells}
     if any(_cell_says(cell.text, labels[cell.id], said) for cell in cells):
         return True
     wanted = roots_of(content(said)) - _UNITS
-    if not denied or len(cells) < 2 or any(wanted & roots(cell.text) for cell in cells):
+    if not denied or subject.drawn or len(cells) < 2 or any(wanted & roots(cell.text) for cell in cells):
         return None
     # What another row says in some column, or this one said before, would have been found.
     layouts = (layout, scene.earlier.layout)
@@ -130,9 +130,14 @@ def is_sorted(claim: Claim, scene: Scene) -> Verdict:
     down, up = _DESCENDING.search(said), _ASCENDING.search(said)
     column = beyond(content(_ASCENDING.sub("", _DESCENDING.sub("", said))), listed("order column"))
     layout = scene.layout
+    orders = [c.text for c in layout.controls if c.type == "ComboBox" and "sort" in roots(c.name)]
+    if len(orders) == 1 and roots_of(content(said)) == roots_of(content(orders[0])):
+        return True
     named = place(claim.name, scene) or _rows(f"all {claim.written(claim.bare)}", scene).controls
     cells = [
-        c for c in layout.controls if c.row and column and not beyond(column, roots(layout.captions.get(c.id, "")))
+        c
+        for c in layout.controls
+        if c.row and c.type in WORDED and column and not beyond(column, roots(layout.captions.get(c.id, "")))
     ]
     if not named or len({layout.captions[c.id] for c in cells}) != 1 or not scene.in_order(cells):
         return None

@@ -18,7 +18,7 @@ from surehand.screen import Control
 Able = Callable[[Control], bool]
 _QUANTIFIER = re.compile(
     rf"(?:(?P<all>all|both|every|each)(?: of)? |(?P<some>an?|any|some|one of|at least one) )?(?:the )?"
-    rf"(?:(?P<count>{NUMBER}) (?=.*s\b))?(?P<rest>.+)",
+    rf"(?:(?P<count>{NUMBER}) (?=.*s\b|\w+$))?(?P<rest>.+)",
     re.I,
 )
 _ORDER = {"first": 0, "top": 0, "topmost": 0, "second": 1, "third": 2, "fourth": 3, "fifth": 4}
@@ -26,6 +26,7 @@ _ORDER |= {"last": -1, "bottom": -1, "final": -1}
 CHOSEN = ("selected", "current", "active", "highlighted", "chosen", "checked", "ticked")
 _OPPOSITES = frozenset(("hide", "disable", "block", "stop", "cancel", "undo", "clear", "skip", "ignore"))
 _NTH_ROW = re.compile(rf"the (?:{'|'.join(_ORDER)}) (?:row|entry|file)", re.I)
+_OWNED = re.compile(r"(\w+ (?:row|card|item|entry))['’]s (.+)|(.+) (?:in|of|on) the (\w+ (?:row|card|item|entry))")
 _MOST_UNSAID = 4
 
 
@@ -33,7 +34,7 @@ _MOST_UNSAID = 4
 class Found:
     controls: tuple[Control, ...] = ()
     quantifier: str = ""
-    """ "all", "some", or empty for a subject that means one thing."""
+    """ "all", "some", a number, or empty for a subject that means one thing."""
     whole: bool = True
     """The subject says the whole of their label."""
     borrowed: bool = False
@@ -46,6 +47,8 @@ class Found:
 
     def verdict(self, test: Callable[[Control], Verdict]) -> Verdict:
         verdicts = [test(control) for control in self.controls]
+        if self.quantifier.isdigit():
+            return verdicts.count(True) == int(self.quantifier) or (None if None in verdicts else False)
         if self.quantifier == "some" and any(verdicts):
             return True
         return every(verdicts) if verdicts and self.quantifier == "all" else agreed(verdicts)
@@ -112,6 +115,8 @@ class Scene(Evidence):
         pool = list(filter(able, self.layout.controls if among is None else among))
         found = self._loosely(parts["rest"], pool, every=quantifier == "all" or subject.startswith("any "))
         wanted = number(parts["count"]) if parts["count"] else 2 if (parts["all"] or "").lower() == "both" else None
+        if wanted is not None and not parts["all"] and wanted < len(found.controls) and not self.look.more:
+            return replace(found, quantifier=str(wanted))
         if wanted is not None and wanted != len(found.controls):
             return Found()
         return replace(found, quantifier=quantifier)
@@ -140,6 +145,10 @@ class Scene(Evidence):
 
     def _picked(self, phrase: str, pool: Sequence[Control]) -> Found:
         """ "the first card", "the selected tab", "the new row"."""
+        owned = _OWNED.fullmatch(phrase)
+        if owned and (owner := self.find(f"the {owned[1] or owned[4]}").controls):
+            row = {c.id for control in owner for c in self.layout.record_of.get(control.id, ())}
+            return self._loosely(owned[2] or owned[3], [c for c in pool if c.id in row], every=False)
         word, _, rest = phrase.partition(" ")
         word = word.lower()
         if not rest or word not in (*_ORDER, *CHOSEN, "new"):
@@ -181,7 +190,8 @@ class Scene(Evidence):
             if missing and (len(missing) == len(others) or beyond(missing, AREAS | RECORDS)):
                 return None
         if not named:  # A kind alone: "the switches under Push", "the categories".
-            listed = self.layout.is_lead(control) or control.type == "RadioButton" or (every and control.type in FIELDS)
+            grouped = every and control.type in FIELDS and not beyond(said, roots(" ".join(control.within[-1:])))
+            listed = self.layout.is_lead(control) or control.type == "RadioButton" or grouped
             if control.id in self.layout.heading_ids and not roots_of(said) & {"heading", "header", "headline"}:
                 return None
             if control.id in self.layout.record_of and control.type in WORDED and not listed:
@@ -190,6 +200,8 @@ class Scene(Evidence):
         known = roots_of(said)
         used = label if roots(label) & known else caption
         unsaid = beyond(content(re.sub(r"\(.*\)|\[.*\]", "", used)), known)
+        if control.type in FIELDS and [word.text for word in unsaid] == ["name"]:
+            unsaid = ()
         if len(unsaid) > _MOST_UNSAID or denies(unsaid) or any(word.text in _OPPOSITES for word in unsaid):
             return None
         if not _numbers_agree(said, used) or (unsaid and _mixes_names(said, others)):

@@ -17,6 +17,11 @@ _ADVERBS = re.compile(
 _SPELT_OUT = (
     (r"\bcan(?:not|['’]t)\b", "can not"),
     (r"\bwon['’]t\b", "will not"),
+    (r"\bI['’]m\b", "I am"),
+    (r"\b([Ww]e|[Yy]ou)['’]re\b", r"\1 are"),
+    (r"(?<=\bis) left(?= [a-z])|(?<=\bbeen) left(?= [a-z])| each(?= ha| sh| con)| in it$", ""),
+    (r",? (?:without(?: any)?|with no) (error|warning)s?(?: message)?$", r" and no \1 is shown"),
+    (r"^(?:Nobody|No one|Nothing) (from|named|called|by)\b", r"No row \1"),
     (r"(?<=\w)n['’]t\b", " not"),
     (r"\b([Tt]here|[Ii]t|[Nn]othing)['’]s\b", r"\1 is"),
     (r"\bnot (.*) any ?(?:more|longer)\b", r"no longer \1"),
@@ -45,6 +50,13 @@ _TURNS = (
     (r"there (?:is|are) no (?:longer any |more )?unsaved changes", r"the document is not modified"),
     (r"the title (?:bar )?marks (.+) as (modified|unsaved)", r"\1 is \2"),
     (r"the status bar (?:gives|shows|reports|lists) (.+) as (.+)", r"\1 is \2"),
+    (r"(?:i|we|you|the user) can (.+)", r"it can \1"),
+    (r"the (?:page|view|dialog|app|window) (?:has )?(?:switched|changed|moved|went) to (the .+)", r"\1 is open"),
+    (r"(?:the \w+|\S+) (?:is showing|shows) its (.+ (?:screen|page|tab))", r"the \1 is open"),
+    (
+        r"(?:the (?:text|words?) )?(\x02\d+\x03) (?:is|was|has been) (?:typed|entered|inserted|pasted)",
+        r"the document contains \1",
+    ),
     (r"(.+) are (?:named|called) (.+)", r"\1 named \2 are there"),
 )  # fmt: skip
 """Other ways to start a clause, each with its plain form."""

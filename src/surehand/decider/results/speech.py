@@ -79,7 +79,10 @@ def message_is_there(claim: Claim, scene: Scene) -> Verdict:
     notices = [control for control in messages.texts(scene) if messages.is_notice(control, scene)]
     general = not beyond(said, _BAD | _GOOD | _NEUTRAL)
     if general and len(beyond(said, _BAD)) < len(said):
-        suspect = scene.in_dialog or any({"alert", "invalid"} & set(c.states) for c in scene.look.visible)
+        docked = not scene.on_page and not (scene.look.window and scene.look.window.dialog)
+        suspect = (scene.in_dialog and not docked) or any(
+            {"alert", "invalid"} & set(c.states) for c in scene.look.visible
+        )
         news = [c for c in messages.texts(scene) if scene.before and scene.is_fresh(c) and c.name.endswith((".", "!"))]
         suspect = suspect or any(not _is_good(c) and c.id not in scene.layout.record_of for c in news)
         return None if suspect or (claim.ceased and not was) or not scene.whole else False
@@ -149,3 +152,14 @@ def asks(claim: Claim, scene: Scene) -> Verdict:
         parts = asking or [c.name for c in inside if c.type in ("Text", "Edit", "RadioButton", "Pane")]
         known.append(roots(" ".join((title, *parts))))
     return (bool(said) and any(not beyond(said, words) for words in known)) or None
+
+
+def message_is_at(claim: Claim, scene: Scene) -> Verdict:
+    """In a place, or right after a field."""
+    if not (verdict := message_is_there(claim, scene)):
+        return verdict
+    name, controls = claim.written(claim.place), scene.layout.controls
+    fields = scene.find(name, lambda control: control.value is not None).controls
+    near = [c for field in fields if field in controls for c in controls[controls.index(field) :][1:3]]
+    ids = {control.id for control in near or place(name, scene) or ()}
+    return any(control.id in ids for control in meant(claim, scene)) or None

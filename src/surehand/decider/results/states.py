@@ -3,13 +3,14 @@
 import re
 from dataclasses import replace
 
-from surehand.checks import Verdict, same_name
+from surehand.checks import Verdict, agreed, same_name
 from surehand.decider.results import values
 from surehand.decider.results.claims import Claim
-from surehand.decider.results.english import beyond, content, denies, roots
+from surehand.decider.results.english import beyond, content, read, roots, roots_of
+from surehand.decider.results.kinds import APPLICATION
+from surehand.decider.results.layout import WORDED
 from surehand.decider.results.scene import Scene
 from surehand.decider.results.windows import is_in_front
-from surehand.naming import PASSIVE
 from surehand.screen import Control
 
 STATES = {
@@ -33,8 +34,19 @@ _ONLY_INPUT = ("available", "clickable", "usable", "possible", "unavailable", "d
 
 def _state_of(control: Control, claim: Claim, scene: Scene) -> Verdict:
     wanted = STATES[claim.how]
+    boxes = [c for c in scene.layout.record_of.get(control.id, ()) if c.type == "CheckBox"]
+    if wanted in ("checked", "unchecked", "selected") and control.type in WORDED and len(boxes) == 1:
+        if "selected" in control.states and wanted == "selected":
+            return True
+        # A row's own box selects it only if it comes first; another may mean anything.
+        if boxes[0] is scene.layout.record_of[control.id][0]:
+            control = boxes[0]
     if claim.how in _ONLY_INPUT or claim.how.startswith(("grey", "gray")):
-        return None if control.id in scene.ignored else ("disabled" in control.states) == (wanted == "disabled")
+        return (
+            None
+            if control.id in scene.ignored or (control.drawn and "enabled" not in control.states)
+            else ("disabled" in control.states) == (wanted == "disabled")
+        )
     if claim.how == "editable":
         return "editable" in control.states and not {"disabled", "readonly"} & set(control.states)
     if wanted in ("invalid", "readonly"):
@@ -44,16 +56,17 @@ def _state_of(control: Control, claim: Claim, scene: Scene) -> Verdict:
     if claim.how in ("deselected", "unselected"):
         return None if (chosen := scene.state_of(control, "selected")) is None else not chosen
     literal = re.search(r"\b(?:button|item|command|entry)s?$", claim.subject, re.I) is not None
-    verdict = scene.state_of(control, wanted, literal)
-    if verdict is None and wanted == "disabled" and "checkable" in control.states and control.type == "Button":
-        return None
-    return verdict
+    return scene.state_of(control, wanted, literal)
 
 
 def state(claim: Claim, scene: Scene) -> Verdict:
     wanted = STATES[claim.how]
     if wanted == "selected" and claim.how.startswith(("active", "in ")) and (front := is_in_front(claim, scene)):
         return front
+
+    cell = re.fullmatch(r"(?:[Cc]ell )?([A-Z]{1,3}\d+)", claim.bare)
+    if cell and wanted == "selected" and (current := values.held("the name box", scene)):
+        return current == [cell[1]]
 
     def able(control: Control) -> bool:
         if wanted in ("enabled", "disabled", "focused"):
@@ -88,14 +101,14 @@ def is_the(claim: Claim, scene: Scene) -> Verdict:
     return values.in_field(replace(turned, subject=f"the {noun}"), scene) if verdict is None else verdict
 
 
-def is_set(claim: Claim, scene: Scene) -> Verdict:
-    """ "Hidden files are shown" and "long lines are set to wrap" say what a tick's whole label says."""
-    said = content(claim.meant(f"{claim.subject} {claim.value}"))
-    ticks = [
+def can(claim: Claim, scene: Scene) -> Verdict:
+    """ "The row can be deleted" and "there is a way to import" are about a command that says so."""
+    said = beyond(content(claim.meant(f"{claim.subject} {claim.value}")), APPLICATION)
+    known = roots_of(said)
+    commands = [
         control
         for control in scene.layout.controls
-        if "checkable" in control.states and control.type not in PASSIVE and not denies(content(control.name))
-        if not beyond(said, roots(control.name))
-        and not beyond(content(control.name), roots(" ".join(w.text for w in said)))
+        if control.type in ("Button", "MenuItem", "Hyperlink") and control.id not in scene.ignored
+        if said and not beyond(said, roots(control.name)) and roots_of(read(control.name)[:1]) & known
     ]
-    return scene.state_of(ticks[0], "checked") if len(ticks) == 1 else None
+    return agreed("disabled" not in control.states for control in commands)

@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterator
 from surehand.checks import Verdict, agreed, equal, includes, negate, states_it
 from surehand.decider.results.claims import THE, WINDOW, Claim, is_literal, is_quoted
 from surehand.decider.results.conventions import unnamed_part
-from surehand.decider.results.english import beyond, content, listed, number, read, roots, roots_of
+from surehand.decider.results.english import beyond, content, denies, listed, number, read, roots, roots_of
 from surehand.decider.results.kinds import APPLICATION
 from surehand.decider.results.layout import FIELDS
 from surehand.decider.results.places import place
 from surehand.decider.results.scene import CHOSEN, Scene
 from surehand.naming import labelled
-from surehand.screen import Control
+from surehand.screen import UNSURE, Control
 
 Test = Callable[[str, str], bool]
 
@@ -97,7 +97,8 @@ def _is_valued(control: Control) -> bool:
 
 def held(subject: str, scene: Scene) -> list[str]:
     """What the subject holds: several if it may mean several things, none if that cannot be read."""
-    return next(filter(None, _readings(_OF.sub("", subject), scene)), [])
+    found: list[str] = next(filter(None, _readings(_OF.sub("", subject), scene)), [])
+    return [] if any(UNSURE in text for text in found) else found
 
 
 def _readings(subject: str, scene: Scene) -> Iterator[list[str]]:
@@ -114,18 +115,30 @@ def _readings(subject: str, scene: Scene) -> Iterator[list[str]]:
         yield [control.text for control in fields.controls]
     yield unnamed_part(subject, scene)
     if not subject.endswith((" menu", " tab", " list")):
-        yield [value for c, value in labelled(subject, scene.look) if not (c.row and c.id in layout.captions)]
+        yield [
+            value
+            for c, value in labelled(subject, scene.look)
+            if len(layout.record_of.get(c.id, ())) < 3 or ":" in c.name
+        ]
     said = content(subject)
     pairs = [
-        pair for c in layout.controls if c.type in ("Text", "StatusBar") for pair in _LABELLED.findall(c.name[:300])
+        (label, value, control)
+        for control in layout.controls
+        if control.type in ("Text", "StatusBar") and not denies(read(control.name.partition(":")[0]))
+        for label, value in _LABELLED.findall(control.name[:300])
     ]
     yield [
-        value for label, value in pairs if not beyond(said, roots(label)) and not beyond(content(label), roots(subject))
+        value
+        for label, value, control in pairs
+        if not beyond(content(label), roots(subject))
+        and not beyond(said, roots(" ".join((label, *scene.around(control)))))
     ]
     cells = scene.find(subject, lambda c: c.id in layout.captions and c.type != "RadioButton" and c.value is None)
     yield [c.name for c in cells.controls if roots(layout.captions[c.id]) & roots(subject) and c.name]
     yield [control.text for control in fields.controls]
     yield _chosen(subject, scene)
+    tails = [value for label, value, _ in pairs if said and not beyond(said, roots_of(content(label)[-len(said) :]))]
+    yield tails if len(tails) == 1 else []
     if re.fullmatch(rf"{THE}(?:main |page(?:['’]s)? )?head(?:ing|line|er)", subject, re.I) and layout.headings:
         new = [
             heading for heading in layout.headings if scene.before and scene.is_fresh(heading) and "main" not in subject
@@ -177,7 +190,7 @@ def in_field(claim: Claim, scene: Scene) -> Verdict:
     if _is_the_window(claim, test):
         return None
     fields = scene.find(_stand_in(claim.placed, scene), _is_valued)
-    if any({"password", "truncated", "unreadable"} & set(control.states) for control in fields.controls):
+    if any({"password", "truncated", "unreadable", "drawn"} & set(control.states) for control in fields.controls):
         return fields.verdict(lambda control: scene.holds(control, wanted, test))
     found = held(claim.placed, scene)
     verdict = agreed(test(text, wanted) for text in found)
@@ -185,7 +198,7 @@ def in_field(claim: Claim, scene: Scene) -> Verdict:
         verdict = verdict or test(re.sub(r"\s+[-–—]\s+[^-–—]+$", "", front.title), wanted)
     if verdict is False and wanted and not is_literal(claim.value) and claim.value not in _SYMBOLS:
         # Unquoted words may be a description ("the old text"), so not finding them shows nothing.
-        named = claim.value[:1].isupper() and len(claim.value.split()) <= 3
+        named = re.match(r"(?!(?:An?|The) )[A-Z]", claim.value) and len(claim.value.split()) <= 3
         alike = any(not beyond(content(wanted), roots(text)) for text in found)
         was = any(test(text, wanted) for text in held(claim.placed, scene.earlier))
         return False if was or (named and not alike) or wanted in _SYMBOLS.values() else None
@@ -202,7 +215,8 @@ def holds(claim: Claim, scene: Scene) -> Verdict:
         return agreed(test(title, wanted) or title.startswith(f"{wanted} - ") for title in held("the title", scene))
     if not (is_literal(claim.value) or (re.search(r"\d", claim.value) and "status" in claim.subject.lower())):
         return None
-    verdict = None if everywhere else scene.value_fits(claim.placed, wanted, states_it if test is _shows else test)
+    container = None if everywhere else scene.container(claim.placed)
+    verdict = scene.lists(container, wanted, states_it if test is _shows else test) if container else None
     if verdict is None and test in (includes, states_it, _shows) and is_literal(claim.value):
         among = place(claim.name, scene)
         verdict = (
@@ -224,12 +238,15 @@ def is_empty(claim: Claim, scene: Scene) -> Verdict:
     name = _stand_in(claim.placed if claim.bare != claim.subject.lower() else f"the {claim.placed}", scene)
     if fields := scene.find(name, _is_valued):
         return fields.verdict(lambda control: scene.holds(control, "", equal))
-    verdict = scene.value_fits(name, "", equal)
+    if found := held(name, scene):
+        return agreed(not text.strip() for text in found)
     among = place(claim.name, scene)
     if among and any(control.type in ("List", "Table", "Tree") for control in among) and scene.whole:
-        rows = scene.layout.records_among(among)
-        return verdict if verdict is not None else (not rows and not scene.look.more) or None
-    return verdict
+        if scene.layout.records_among(among):
+            return False
+        busy = any(control.name.endswith(("…", "...")) or "truncated" in control.states for control in among)
+        return None if busy or scene.look.more else True
+    return None
 
 
 def is_filled(claim: Claim, scene: Scene) -> Verdict:

@@ -85,7 +85,8 @@ def dialog_is_open(name: str, scene: Scene) -> Verdict:
     texts = [control.name for control in inside if control.type == "Text"]
     asks = any("?" in text for text in texts)
     troubled = any(map(is_trouble, texts))
-    by_purpose = {"confirm": asks, "question": asks, "error": troubled, "warning": troubled or asks}
+    by_purpose = {"confirm": asks, "question": asks, "error": troubled and not asks, "warning": troubled or asks}
+    by_purpose |= dict.fromkeys(("new", "create", "add"), bool(roots(" ".join(titles)) & {"new", "create", "add"}))
     columns = {control.name.lower() for control in inside if control.type == "HeaderItem"}
     by_purpose |= dict.fromkeys(("file", "folder"), columns >= {"name", "size"})
     said = beyond(content(name), frozenset(purpose for purpose, fits in by_purpose.items() if fits))
