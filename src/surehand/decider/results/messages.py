@@ -78,7 +78,7 @@ def announces(clause: str, scene: Scene) -> bool:
     for control in texts(scene):
         same = [word.text for word in content(control.name)] == [word.text for word in content(clause)]
         news = is_notice(control, scene) or (scene.before and scene.is_fresh(control))
-        if same and not control.name.rstrip().endswith(("?", ":")) and len(content(clause)) > 1:
+        if same and not re.search(r"[?:]\s*$|\bto be\b", control.name) and len(content(clause)) > 1:
             if _denied(read(clause)) == _denied(read(control.name)) and _in_step(clause, control.name):
                 return True
         elif news and control.id not in scene.layout.record_of and says(control.name, clause, strict=True):
