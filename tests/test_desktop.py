@@ -129,9 +129,11 @@ def test_a_menu_tick_is_set_once_even_where_accessibility_hides_it(desktop, note
 def test_the_api_works_inside_asyncio_and_prints_nothing(capfd):
     async def compute():
         with surehand.connect(private=True, logs=None) as desktop:
-            return desktop.run('Open Calculator then type "12*3=" then read the display as product').values
+            # By its own name, since "Calculator" is another program where GNOME's is installed.
+            return desktop.run('Open galculator then type "112*2*3=" then read the display as product')
 
-    assert asyncio.run(compute()) == {"product": "36"}
+    result = asyncio.run(compute())
+    assert result.values == {"product": "672"}, result
     assert capfd.readouterr() == ("", "")
 
 

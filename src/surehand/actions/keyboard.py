@@ -1,6 +1,7 @@
 """Typing and keys."""
 
 import re
+import time
 import unicodedata
 
 from rapidfuzz import fuzz
@@ -17,7 +18,14 @@ from surehand.safeguard.programs import is_terminal
 from surehand.screen import UNSURE, Control, Look, skeleton
 
 _KEY_OF = {"\n": "Enter", "\t": "Tab"}
+_BUTTON_DOWN_SECONDS = 0.25
+"""A keypad shows a key's button pressed for up to so long, and meanwhile drops that key."""
 _TYPOGRAPHY = str.maketrans("“”„‘’–—\xa0", '"""\'\'-- ')
+
+
+def _is_keypad(look: Look) -> bool:
+    writing = look.focused is not None and "editable" in look.focused.states
+    return not writing and {c.name for c in look.visible if c.type == "Button"} >= set("0123456789")
 
 
 class Keys(Move):
@@ -25,22 +33,28 @@ class Keys(Move):
 
     _first = Look(None)
     """The look from before the first part."""
+    _sent_at = 0.0
 
     def keys(self) -> tuple[Chord, ...]:
         raise NotImplementedError
 
     def _part(self, into: Control | None = None) -> tuple[Chord, ...]:
         left = self.keys()[self.sent :]
-        return left[: judged_together(left, into or self.before.focused, self.before)]
+        part = left[: judged_together(left, into or self.before.focused, self.before)]
+        if not into and _is_keypad(self.before):
+            return part[: next((index for index, key in enumerate(part) if key in part[:index]), None)]
+        return part
 
     def awaits_more(self, look: Look) -> bool:
         old, now = self.before, look
+        if _is_keypad(old) and time.monotonic() < self._sent_at + _BUTTON_DOWN_SECONDS:
+            return True
         opened = (old.window and old.window.id, old.has_open_menu) != (now.window and now.window.id, now.has_open_menu)
         moved = now.focused is not None and now.focused.id != (old.focused and old.focused.id)
         return may_open_something(self.keys()[self.sent - 1]) and (look.loading or not (opened or moved))
 
     def _went(self, count: int) -> None:
-        self._first = self._first if self.sent else self.before
+        self._first, self._sent_at = self._first if self.sent else self.before, time.monotonic()
         self.sent = self.sent + count if self.sent + count < len(self.keys()) else 0
 
 

@@ -39,6 +39,8 @@ class Read(Move):
         held = [control, *self.before.inside(control)]
         if any(each.unsure or (each.drawn and "truncated" in each.states) for each in held):
             raise NotReady(f"The {control} is only drawn, and not all that it holds can be read for certain.")
+        if control.value == "" and not control.name and ("readonly" in control.states or control.drawn):
+            raise NotReady(f"The {control} is empty, and has no name to show that it is the one meant.")
         if control.id in self._beside:
             self.run.values[name] = self._beside[control.id]
         elif control.type in ("StatusBar", "Pane") and (inside := self.before.inside(control)):
