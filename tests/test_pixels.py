@@ -49,13 +49,14 @@ def test_a_plan_finishes_in_a_tk_window(look, desktop, tmp_path):
         'Type "12 High Street" into Street',
         "Check Gift wrap",
         "Check Fast lane",
+        "Check Large",
         "Read Total as total",
         expecting("Click Save", 'The window shows "Saved"'),
         expecting("Choose File > Export > As table", 'The window shows "Exported"'),
     ]
     result = desktop.run_plan(steps, yes=True)
     assert (result.finished, result.values, result.unconfirmed) == (True, {"total": "1,042.50"}, []), result
-    saved = {"Name": "Ann Lee", "Code": "", "Street": "12 High Street", "wrap": True, "fast": True}
+    saved = {"Name": "Ann Lee", "Code": "", "Street": "12 High Street", "wrap": True, "fast": True, "size": "Large"}
     assert form.told == ["shown", saved, "exported"]
 
 
@@ -87,7 +88,8 @@ def test_a_click_by_the_pictures_coordinates_asks_where_no_text_is_under_it(sess
 def test_a_tick_that_cannot_be_seen_is_not_toggled(session, tmp_path):
     with tk(tmp_path).running() as form:
         assert "does not tell whether it is ticked" in session.run_plan(["Check Undecided"]).error
-        assert not session.run_plan([{"instruction": "Check File > Backups", "timeout": 0.5}]).finished
+        for step in ("Check File > Backups", "Uncheck File > Backups", "Uncheck Ready"):
+            assert "does not tell whether it is ticked" in session.run_plan([step]).error
         assert form.told == []
 
 
@@ -139,9 +141,9 @@ def test_a_file_is_moved_in_thunars_icon_view(desktop, tmp_path):
     assert eventually(lambda: [file.name for file in (folder / "Archive").iterdir()]) == ["report.txt"]
 
 
-def read(text, blur=0):
+def read(text, blur=0, font="DejaVuSans.ttf", size=13):
     image = Image.new("RGB", (300, 80), "#d9d9d9")
-    ImageDraw.Draw(image).text((20, 20), text, "black", ImageFont.truetype("DejaVuSans.ttf", 13))
+    ImageDraw.Draw(image).text((20, 20), text, "black", ImageFont.truetype(font, size))
     pixels = image.filter(ImageFilter.GaussianBlur(blur)).tobytes("raw", "BGRX")
     box = Box(0, 0, *image.size)
     return Evidence(
@@ -156,6 +158,11 @@ def test_text_that_is_unclear_or_nearly_the_same_proves_nothing_either_way():
     assert [control.name for sign in "/1+" for control in read(sign).look.controls] == ["/", "1", "+"]
     assert read("Order 1007").text_is_there("Order 1001") is None
     assert read("The file could not be\nsaved to the disk.").text_is_there("saved") is None
+
+
+@pytest.mark.parametrize("font", ["DejaVuSans-Bold.ttf", "DejaVuSansMono-Bold.ttf"])
+def test_round_and_square_letters_are_no_radio_buttons_or_check_boxes(font):
+    assert [str(c) for c in read("Erase a disk now", font=font, size=18).look.controls] == ['Text "Erase a disk now"']
 
 
 def test_an_ordinary_window_loads_nothing_for_pixels():

@@ -29,7 +29,8 @@ def tidy():
 
 
 def save():
-    report({name: entry.get() for name, entry in entries.items()} | {"wrap": wrap.get(), "fast": fast.get()}, "Saved")
+    held = entries | {"wrap": wrap, "fast": fast, "size": size}
+    report({name: each.get() for name, each in held.items()}, "Saved")
 
 
 bar = tk.Menu(root)
@@ -53,8 +54,12 @@ for row, name in enumerate(("Name", "Code")):
 kit.Label(form, text="Street").grid(row=2, column=0, columnspan=2)
 entries["Street"].grid(row=3, column=0, columnspan=2)
 wrap, fast = tk.BooleanVar(), tk.BooleanVar(value=True)
-kit.Checkbutton(form, text="Gift wrap", variable=wrap).grid(row=4, column=0)
-kit.Checkbutton(form, text="Fast lane", variable=fast).grid(row=4, column=1)
+size, row = tk.StringVar(value="Small"), kit.Frame(form)
+row.grid(row=4, columnspan=2)
+for name, variable in (("Gift wrap", wrap), ("Fast lane", fast)):
+    kit.Checkbutton(row, text=name, variable=variable).pack(side="left")
+for name in ("Small", "Large"):
+    kit.Radiobutton(row, text=name, value=name, variable=size).pack(side="left")
 kit.Label(form, text="Total: 1,042.50").grid(row=5, column=0)
 ttk.Checkbutton(form, text="Undecided", command=lambda: tell("undecided")).grid(row=5, column=1)
 

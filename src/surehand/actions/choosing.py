@@ -15,6 +15,7 @@ from surehand.safeguard.meaning import of_words
 from surehand.screen import Control, Layer, Look
 
 _OPTIONS = ("ListItem", "MenuItem", "DataItem", "TreeItem", "RadioButton", "TabItem", "CheckBox")
+_MAY_HIDE_A_TICK = ("MenuItem", "Text")
 _LISTS = ("List", "Table", "Tree")
 
 
@@ -103,17 +104,27 @@ class Tick(InMenu):
 
     def aim(self, look: Look) -> Aim | None:
         aim = super().aim(look)
-        return aim and Aim(aim.words, [control for control in aim.among if self.fits(control)])
+        if not aim:
+            return None
+        toggles = [control for control in aim.among if self.fits(control)]
+        if not matches(aim.words, toggles, look):
+            # An item with no tick looks like any other, and not every drawn box is recognised.
+            bare = [c for c in (aim.among if self.menu else look.controls) if c.drawn and c.type in _MAY_HIDE_A_TICK]
+            toggles = matches(aim.words, bare, look) or toggles
+        return Aim(aim.words, toggles)
+
+    def _tells(self, control: Control) -> bool:
+        return "unreadable" not in control.states and (self.fits(control) or not control.drawn)
 
     def _as_wanted(self, control: Control) -> bool:
-        known = not {"mixed", "unreadable"} & set(control.states)
+        known = self._tells(control) and "mixed" not in control.states
         return known and ("checked" in control.states) == (self.step.action == "check")
 
     def already(self) -> bool:
         return self._as_wanted(self.chosen)
 
     def perform(self) -> None:
-        if "unreadable" in self.chosen.states and (self.chosen.type, self.step.action) != ("RadioButton", "check"):
+        if not self._tells(self.chosen) and (self.chosen.type, self.step.action) != ("RadioButton", "check"):
             raise SurehandError(f"The {self.chosen} does not tell whether it is ticked. To toggle it, say Click.")
         if self.attempt and (self.chosen.drawn or self.chosen.type not in ("CheckBox", "RadioButton")):
             raise SurehandError(f"The {self.chosen} was clicked once, and did not change.")
@@ -124,7 +135,7 @@ class Tick(InMenu):
     def effect(self, look: Look) -> Verdict:
         self.complaint = f"The {self.chosen} is not {self.step.action}ed."
         now = look.again(self.chosen)
-        return self._as_wanted(now) if now and "unreadable" not in now.states else None
+        return self._as_wanted(now) if now and self._tells(now) else None
 
 
 def _through_menus(run: Run, step: Step, last: type[InMenu]) -> Iterator[Move]:

@@ -52,7 +52,7 @@ class Click(Move):
     def effect(self, look: Look) -> Verdict:
         old, now = self.chosen, look.again(self.chosen)
         if now and self.step.action in ("click", "menu"):
-            if old.type in ("CheckBox", "RadioButton") and "unreadable" not in now.states:
+            if old.type in ("CheckBox", "RadioButton") and now.type == old.type and "unreadable" not in now.states:
                 self.complaint = f"The {old} did not change."
                 return ("checked" in now.states) == (old.type == "RadioButton" or "checked" not in old.states)
             if "checkable" in old.states and ("checked" in old.states) != ("checked" in now.states):

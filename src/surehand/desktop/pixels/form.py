@@ -20,6 +20,8 @@ class Form:
         """`written_in` are the boxes in which the text cursor has been seen."""
         self._scene, self._written_in, self._may_have_menus = scene, written_in, may_have_menus
         self._left = list(scene.phrases)
+        # Among other controls, such a bar is a separator or the side of a tab.
+        self._cursors = {face: bar for face, bar in scene.cursors.items() if self._holds_only_text(face.box, [face])}
 
     def controls(self) -> list[Control]:
         scene = self._scene
@@ -30,7 +32,7 @@ class Form:
             enclosed = [phrase for phrase in self._left if box.encloses(phrase.box)]
             arrows = marks.arrows_at_end(box, enclosed, scene.image) if box.height <= _ONE_LINE else []
             inside = [rest for phrase in enclosed if (rest := phrase.without(arrows)).letters]
-            written = box in self._written_in or any(face in scene.cursors for face in faces)
+            written = box in self._written_in or any(face in self._cursors for face in faces)
             if not written and (any(box.encloses(each.box) for each in found) or not self._is_plain(box, faces)):
                 continue
             if not (written or arrows) and inside and self._is_button(box, inside):
@@ -50,10 +52,12 @@ class Form:
 
     def _toggles(self) -> Iterator[Control]:
         for phrase in self._scene.phrases:
-            toggle = marks.toggle_before(phrase, self._scene.image)
-            if toggle and phrase.face not in self._scene.cursors:
+            before, toggles = marks.toggles_in(phrase, self._scene.image)
+            if toggles and phrase.face not in self._cursors:
                 self._left.remove(phrase)
-                yield self._scene.caption(toggle.type, [toggle.caption], phrase.box, *toggle.states)
+                self._left += [before] if before.letters else []
+                for kind, states, mark, caption in toggles:
+                    yield self._scene.caption(kind, [caption], mark.join(caption.box), *states)
 
     def _areas(self) -> list[tuple[Box, list[Face]]]:
         """The rectangles, the smallest first. A selection may cut one into several faces, which count as one."""
@@ -90,10 +94,13 @@ class Form:
 
     def _is_plain(self, box: Box, faces: list[Face]) -> bool:
         """Whether it is one control, and no frame around others."""
-        inner = (face for face in self._scene.faces if face not in faces and box.encloses(face.box))
         whole = self._scene.box
         ground = box.width == whole.width or (box.width >= whole.width - 2 and box.height > 0.8 * whole.height)
-        return not ground and all(map(self._is_selection, inner))
+        return not ground and self._holds_only_text(box, faces)
+
+    def _holds_only_text(self, box: Box, faces: list[Face]) -> bool:
+        inner = (face for face in self._scene.faces if face not in faces and box.encloses(face.box))
+        return all(map(self._is_selection, inner))
 
     def _is_button(self, box: Box, inside: list[Phrase]) -> bool:
         rows, span = rows_of(inside), span_of(inside)
@@ -117,7 +124,7 @@ class Form:
         scene, states = self._scene, ["enabled", "editable"]
         inside = [phrase for phrase in inside if phrase.size < 20 or not scene.is_icon(phrase)]
         rows = rows_of(inside)
-        cursors = [scene.cursors[face] for face in faces if face in scene.cursors]
+        cursors = [self._cursors[face] for face in faces if face in self._cursors]
         line = max((1.6 * phrase.size for phrase in inside), default=cursors[0].height if cursors else 0)
         multiline = len(rows) > 1 or box.height > max(_ONE_LINE, 2 * line)
         value = "\n".join(" ".join(map(scene.text, row)) for row in rows)
