@@ -14,6 +14,7 @@ from surehand.desktop.pixels.reading import Reader
 from surehand.desktop.pixels.regions import Region
 from surehand.screen import Box, Layer, Look, Picture
 
+READER = Reader()
 CANVAS = """<canvas id=c width=500 height=200></canvas><script>
 const pen = c.getContext("2d"), names = ["Start", "Pause", "Delete"];
 function draw(status) {
@@ -139,6 +140,11 @@ def test_a_file_is_moved_in_thunars_icon_view(desktop, tmp_path):
     steps = [f"Open thunar {folder}", "Choose View > Icon View", "Drag report.txt to Archive", "Double-click run.sh"]
     assert "run a command" in desktop.run_plan(steps).needs_confirmation
     assert eventually(lambda: [file.name for file in (folder / "Archive").iterdir()]) == ["report.txt"]
+    for name in "abcdefghijklmnopqz":
+        (folder / f"{name}.md").touch()
+    assert desktop.run_plan(['Wait for "a.md"']).finished
+    stop = desktop.run_plan([{"instruction": 'Expect "z.md" is not shown', "timeout": 0.3}])
+    assert "Only the icons in view are read" in stop.saw["reason"]
 
 
 def read(text, blur=0, font="DejaVuSans.ttf", size=13):
@@ -147,7 +153,7 @@ def read(text, blur=0, font="DejaVuSans.ttf", size=13):
     pixels = image.filter(ImageFilter.GaussianBlur(blur)).tobytes("raw", "BGRX")
     box = Box(0, 0, *image.size)
     return Evidence(
-        Look(None, tuple(Reader().controls(Region("canvas", box, 1, Layer.WINDOW), Picture(box, pixels), [])))
+        Look(None, tuple(READER.controls(Region("canvas", box, 1, Layer.WINDOW), Picture(box, pixels), [])))
     )
 
 
@@ -156,6 +162,8 @@ def test_text_that_is_unclear_or_nearly_the_same_proves_nothing_either_way():
     assert read("Ready").text_is_there("Saved") is False
     assert read("Saved", blur=2.5).text_is_there("Saved") is None
     assert [control.name for sign in "/1+" for control in read(sign).look.controls] == ["/", "1", "+"]
+    for text in ("Old", "old", "Tax 2024", "file.txt"):
+        assert [control.name for control in read(text).look.controls] == [text]
     assert read("Order 1007").text_is_there("Order 1001") is None
     assert read("The file could not be\nsaved to the disk.").text_is_there("saved") is None
 

@@ -81,5 +81,7 @@ status = kit.Label(root, text="Ready")
 status.pack(anchor="w")
 root.bind("<Return>", lambda _: tell("deleted"))
 root.wait_visibility()
-tell("shown")
+while not root.focus_displayof():
+    root.tk.dooneevent()
+root.after(50, tell, "shown")  # The window manager names the active window just after giving it the focus.
 root.mainloop()

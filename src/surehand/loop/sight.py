@@ -65,6 +65,10 @@ class Sight:
     def is_done(self) -> bool:
         return (self.decision.done or 0) >= self._settings.done_threshold
 
+    @property
+    def _points(self) -> bool:
+        return self._step.action in (*_CLICKS, "select", "drag")
+
     def until(self, seconds: float, settle: bool = False) -> Iterator[float]:
         """The time waited: at once or when input has settled, after each change, and once more at the deadline.
 
@@ -236,6 +240,8 @@ class Sight:
             )
         if control.drawn and UNSURE in control.name and not aim.settled:
             raise Missing(f"The {control} cannot be read for certain.")
+        if control.drawn and control.type == "Text" and " " in control.name and not decision.exact and self._points:
+            raise Missing(f"The {control} is only drawn, and may be several controls. Name it in full, or point.")
         if not decision.exact:
             # The control that really has this name may be about to appear.
             self._guess = self._guess if self._guess[0] == control.id else (control.id, time.monotonic())

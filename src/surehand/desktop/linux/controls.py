@@ -226,7 +226,7 @@ def _states(node: Node, kind: str, value: str | None) -> tuple[str, ...]:
         "folder": bare_folder,
         "alert": node.role in _ALERTS or node.is_browser_dialog,
         "dialog": node.role == Role.DIALOG,
-        "truncated": node.partial or len(value or "") > MOST_TEXT,
+        "truncated": node.partial or (bare_folder and node.overflows) or len(value or "") > MOST_TEXT,
         "offscreen": node.offscreen,
     }
     return tuple(name for name, true in holds.items() if true)

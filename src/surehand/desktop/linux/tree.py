@@ -73,6 +73,8 @@ class Node:
     offscreen: bool = False
     partial: bool = False
     """Some of its children were left unread."""
+    overflows: bool = False
+    """It shows a scroll bar."""
     caption: str = ""
     """What to call it, where its name will not do."""
     drawn_as: Ref | None = None
@@ -177,6 +179,9 @@ class Walk:
                 else:
                     self._batch.fill(node, "role", method(node.ref, "Accessible.GetRole"))
             self._batch.send()
+            for node in level:
+                if node.role == Role.SCROLL_BAR and node.parent:
+                    node.parent.overflows = True
             level = [node for node in level if node.role not in IGNORED]
             self._measure(level)
             for node in level:

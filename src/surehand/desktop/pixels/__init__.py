@@ -42,10 +42,12 @@ def finding() -> Finding:
 
 
 def unread(look: Look) -> str:
-    """The cure, if this look lacks what the extra would have read."""
-    blank = look.window and not look.window.terminal and not look.controls
-    lacking = not can_read_pixels() and (blank or regions.canvases(look))
-    return f"To read what is only drawn there, run `{INSTALL}`." if lacking else ""
+    """The cure, if this look lacks what the extra would have read, or what a folder has scrolled away."""
+    blank, canvases = look.window and not look.window.terminal and not look.controls, regions.canvases(look)
+    if not can_read_pixels() and (blank or canvases):
+        return f"To read what is only drawn there, run `{INSTALL}`."
+    scrolls = any({"folder", "truncated"} <= set(control.states) for control in look.controls)
+    return "Only the icons in view are read. Scroll, or switch to the list view." if scrolls else ""
 
 
 class WithPixels:

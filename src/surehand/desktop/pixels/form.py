@@ -111,7 +111,7 @@ class Form:
         return centred and len(rows) == len(inside) <= 2 and not sentence
 
     def _is_field(self, box: Box, face: Face, inside: list[Phrase], arrows: list[Box]) -> bool:
-        if box.height < 15 or box.width < 24:
+        if box.height < 15 or box.width < 24 or max(face.colour) - min(face.colour) > 120:  # Such as a chart's bar.
             return False
         if not inside or arrows:
             return True

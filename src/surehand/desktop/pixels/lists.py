@@ -6,10 +6,11 @@ from dataclasses import replace
 from surehand.desktop.pixels.faces import distance
 from surehand.desktop.pixels.phrases import Phrase
 from surehand.desktop.pixels.scene import Scene, rows_of, span_of
-from surehand.screen import Control
+from surehand.screen import UNSURE, Control
 
 _MARGIN = 24
 """A menu draws its ticks and arrows within so many pixels of its sides."""
+_LINE_GAP = 12
 
 
 def menu_items(scene: Scene) -> list[Control]:
@@ -54,6 +55,12 @@ def folder_items(scene: Scene) -> list[Control]:
     return items
 
 
+def minding_edges(item: Control, height: int) -> Control:
+    """In a view that scrolls, a name at the upper or lower edge may have another line beyond it."""
+    within = item.box.y > _LINE_GAP and item.box.bottom < height - _LINE_GAP
+    return item if within or item.type != "ListItem" else replace(item, name=f"{item.name} {UNSURE}")
+
+
 def _is_name(scene: Scene, phrase: Phrase) -> bool:
     """And no part of an icon. A selected name stands on a band that it nearly fills."""
     face = phrase.face
@@ -63,4 +70,4 @@ def _is_name(scene: Scene, phrase: Phrase) -> bool:
 
 
 def _wraps(above: Phrase, below: Phrase) -> bool:
-    return abs(above.box.centre[0] - below.box.centre[0]) <= 6 and 0 <= below.box.y - above.box.bottom <= 12
+    return abs(above.box.centre[0] - below.box.centre[0]) <= 6 and 0 <= below.box.y - above.box.bottom <= _LINE_GAP

@@ -54,9 +54,12 @@ class Reader:
             if all(each.box.clip(h.grown(_NEAR)).empty for h in hidden)
         ]
         seen += [control("Image", UNSURE, cover) for cover in hidden]
-        if box != region.box:
-            seen.append(replace(control("Image", UNSURE, Box(0, 0, 0, 0), "offscreen"), id="edge"))
         holder = region.holder
+        scrolls = holder is not None and region.kind == "folder" and "truncated" in holder.states
+        if scrolls:
+            seen = [lists.minding_edges(each, box.height) for each in seen]
+        if scrolls or box != region.box:
+            seen.append(replace(control("Image", UNSURE, Box(0, 0, 0, 0), "offscreen"), id="edge"))
         return [
             replace(
                 each,

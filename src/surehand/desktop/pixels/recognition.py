@@ -12,7 +12,7 @@ from surehand.desktop.pixels.faces import Image
 from surehand.screen import UNSURE
 
 _CERTAIN, _LIKELY = 0.97, 0.7
-"""A word counts if each of its characters is certain, or if two readings at different sizes both find it likely."""
+"""A word counts if each of its characters is certain, or if readings at different sizes agree on it."""
 _MOST_KEPT = 5000
 _SIGNS = {"十": "+", "一": "-", "—": "-", "–": "-", "二": "="}
 """What the model makes of a sign that stands alone."""
@@ -32,6 +32,19 @@ def _sign(ink: Image) -> str:
         return "/"
     crossed = rows[height // 2] == width and columns[width // 2] == height and dark.mean() < 0.5
     return "+" if crossed and abs(height - width) <= 2 and max(rows[0], rows[-1]) <= width / 3 else ""
+
+
+def _gaps(ink: Image) -> list[int]:
+    """The widths of the empty spaces between its letters."""
+    return [step - 1 for step in np.diff(np.flatnonzero(ink.any(axis=0))).tolist() if step > 1]
+
+
+def _begins_with_capital(text: str, ink: Image) -> bool:
+    """Some capitals differ from their small letters only in height, which the model does not mind."""
+    first = ink[:, : max(round(0.45 * len(ink)), 1)]
+    top = first[:, np.logical_and.accumulate(first.any(axis=0))].any(axis=1).argmax()
+    lowest = (0.12 if re.search("[gjpqy_,]", text) else 0.19) * len(ink)
+    return bool(re.match(r"[cosuvwxz].*[bdhkl\d]", text) and top <= lowest)
 
 
 class Recogniser:
@@ -64,10 +77,23 @@ class Recogniser:
         if sign := _sign(ink):
             return sign
         words = self._words(ink, margin=0.25, stretch=1.3)
-        if words and all(probability >= _CERTAIN for _, probability in words):
-            return " ".join(word for word, _ in words)
-        again = {word for word, probability in self._words(ink, margin=0.2, stretch=1) if probability >= _LIKELY}
-        return " ".join(w if p >= _CERTAIN or (p >= _LIKELY and w in again) else UNSURE for w, p in words) or UNSURE
+        text, gaps = " ".join(word for word, _ in words), _gaps(ink)
+        # The model may be certain of every letter that it gives, and leave out a space or the fi of "file".
+        complete = len(text.replace(" ", "")) + text.count('"') > len(gaps) or not text.isascii()
+        spaces = sum(gap >= max(4, 0.36 * len(ink)) for gap in gaps)
+        if words and complete and text.count(" ") >= spaces and min(p for _, p in words) >= _CERTAIN:
+            return text
+        readings = [words, self._words(ink, margin=0.2, stretch=1), self._words(ink, margin=0.5, stretch=1)]
+        for other in readings:
+            if len(words) < len(other) <= spaces + 1 and "".join(w for w, _ in other) == text.replace(" ", ""):
+                words = other
+
+        def counts(word: str, probability: float) -> bool:
+            found = [dict(reading).get(word, 0) for reading in readings]
+            likely = sum(each >= _LIKELY for each in found)
+            return (complete and probability >= _CERTAIN) or likely > 1 or (likely > 0 and all(found))
+
+        return " ".join(word if counts(word, probability) else UNSURE for word, probability in words) or UNSURE
 
     def _words(self, ink: Image, margin: float, stretch: float) -> list[tuple[str, float]]:
         """Each with the probability of its least likely character."""
@@ -86,6 +112,8 @@ class Recogniser:
             return [("0", 1)]
         if text in _SIGNS:
             return [(_SIGNS[text], 1)]
+        if _begins_with_capital(text, ink):
+            text = text[0].upper() + text[1:]
         # It cannot count the dots of an ellipsis.
         words = re.finditer(r"(\S+?)(\.{2,}|\.*…\.*)?(?!\S)", text)
         return [(word[1] + "..." * bool(word[2]), min(probabilities[word.start() : word.end(1)])) for word in words]
