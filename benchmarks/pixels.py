@@ -60,7 +60,7 @@ def steps(desktop: surehand.Session) -> dict[str, tuple[float, float]]:
 
 
 def plain(box: tuple[int, int, int, int]) -> tuple[float, float]:
-    from rapidocr import RapidOCR
+    from rapidocr import RapidOCR  # After the steps, which have turned ONNX Runtime's telemetry off.
 
     engine = RapidOCR(params={"Global.log_level": "critical"})
     with mss.MSS() as camera:

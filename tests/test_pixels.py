@@ -181,10 +181,20 @@ print({"cv2", "rapidocr"} & sys.modules.keys())"""
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
 
 
+def test_a_look_leaves_onnx_runtimes_telemetry_off(display, tmp_path, monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    with tk(tmp_path).running():
+        assert 'Button "Save"' in command("look").stdout
+    assert not list(tmp_path.rglob(".onnxruntime"))  # Where it keeps what it is about to send.
+
+
 def test_without_the_extra_the_stop_and_the_doctor_say_how_to_get_it(display, tmp_path, monkeypatch):
     (tmp_path / "sitecustomize.py").write_text("import sys; sys.modules['rapidocr'] = None")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=":")
     with tk(tmp_path).running():
         code, result = outcome("run-plan", "-", stdin='[{"instruction": "Click Save", "timeout": 0.2}]')
+        assert "surehand[ocr]" in command("look").stdout
     assert code == 1 and "surehand[ocr]" in result["saw"]["reason"]
     assert "surehand[ocr]" in command("doctor").stdout

@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TaskID, TextColumn
 from rich.text import Text
 
+from surehand.desktop.pixels import unread
 from surehand.events import Event, Fetching, Planned, Result, StepEnded, Thought
 from surehand.person import Nobody
 from surehand.plan import as_text
@@ -136,6 +137,8 @@ class Terminal(Nobody):
             self._output.print("More is scrolled out of view.")
         if not look.controls:
             self._output.print("It shows no controls to accessibility. `surehand doctor` says how to turn them on.")
+        if cure := unread(look):
+            self._output.print(plain(cure))
 
     @contextmanager
     def interruptible(self) -> Iterator[None]:

@@ -1,6 +1,7 @@
 """Turns the ink of one phrase into text, with RapidOCR's recogniser."""
 
 import hashlib
+import os
 import re
 from functools import cached_property
 from typing import Any
@@ -53,8 +54,12 @@ class Recogniser:
 
     @cached_property
     def _engine(self) -> Any:
+        # Otherwise ONNX Runtime reports its use to its maker. It reads the variable on import.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        import onnxruntime
         from rapidocr import RapidOCR
 
+        onnxruntime.disable_telemetry_events()
         return RapidOCR(
             params={
                 "Global.log_level": "critical",
