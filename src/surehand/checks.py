@@ -103,13 +103,16 @@ class Evidence:
     def dialog_controls(self) -> list[Control]:
         return [control for control in self.look.controls if control.layer >= Layer.DIALOG and self.in_dialog]
 
-    def missing(self, was_there: Callable[[Self], object]) -> Verdict:
-        """What it shows that something was not found: nothing, if it may be behind a dialog or scrolled away."""
+    def missing(self, was_there: Callable[[Self], object], in_dialog: bool = False) -> Verdict:
+        """What it shows that something was not found: nothing, if it may be behind a dialog or scrolled away.
+
+        `in_dialog`: it was sought in the dialog itself.
+        """
         earlier = self.earlier
         content = Layer.PAGE if self.on_page else Layer.WINDOW
         covered = self.in_dialog and all(c.layer is not content or _is_page(c) for c in self.look.controls)
         same_dialog = earlier.in_dialog and _front(earlier.look) == _front(self.look)
-        if not self.whole or (covered and not same_dialog):
+        if not self.whole or (covered and not in_dialog and not (same_dialog and was_there(earlier))):
             return None
         return None if self.scrolled and not (self.before and was_there(earlier)) else False
 
@@ -235,6 +238,8 @@ class Evidence:
         if control.drawn and "enabled" not in control.states:
             return None
         old = self.earlier.look.again(control)
+        if not literal and old and "checked" in old.states and "checked" not in control.states:
+            return False if "checkable" in control.states else None
         if literal or "checked" in control.states or (old and "disabled" in old.states):
             return control.id not in self.ignored or None
         may_tick = control.type == "MenuItem" and control.layer is not Layer.PAGE and not _COMMAND.match(control.name)
@@ -281,7 +286,9 @@ class Evidence:
 
 
 def _is_page(control: Control) -> bool:
-    return control.type == "Document" and control.value is None and "unreadable" not in control.states
+    """A presentation is a document without a value too, but is no page."""
+    bare = control.type == "Document" and control.value is None and "unreadable" not in control.states
+    return bare and control.layer is not Layer.WINDOW
 
 
 def _hides_its_text(control: Control) -> bool:

@@ -10,21 +10,35 @@ from dataclasses import replace
 from itertools import product
 
 from surehand.checks import Evidence, Verdict, every, negate
-from surehand.decider.results import messages, presence, records, speech, values
+from surehand.decider.results import (
+    arrivals,
+    counts,
+    facts,
+    messages,
+    presence,
+    records,
+    referents,
+    settings,
+    speech,
+    values,
+)
 from surehand.decider.results.claims import Claim, is_literal, is_quoted
 from surehand.decider.results.english import NUMBER
+from surehand.decider.results.paraphrases import paraphrases
 from surehand.decider.results.predicates import meanings
 from surehand.decider.results.scene import Scene
 from surehand.decider.results.sentences import VERBS, Reading, plain, readings, several
 from surehand.decider.results.windows import Rule
-from surehand.quoting import Masked
+from surehand.quoting import QUOTE, Masked
 
 _LONGEST = 500
 _MOST_WORDS = 60
-_JOINT = re.compile(r",? (?:and|but|while|so|whereas) |[;,.] | [-–—] ")
-_HAVING = r"(?P<verb>with|showing|listing|offering|containing|asking|saying|that asks|that says) (?P<things>.+?)"
-_WITH = re.compile(rf"(?P<subject>.+?) {_HAVING} (?P<rest>(?:is|are|has|have|opens|opened|appear\w*|pops)\b.*)")
-_WITH_AFTER = re.compile(rf"(?P<clause>.+?),? {_HAVING}")
+_JOINT = re.compile(r",? (?:and|but|while|so|whereas|because|since) |[;,.] | [-–—] ")
+_FINITE = re.compile(
+    r"((?:[Tt]he|[Aa]n?) .+?) (?:fails|starts|begins|expands|navigates|redirects|returns|lets|loads)\b"
+)
+_MOST_CLAUSES = 40
+"""With their paraphrases."""
 
 
 def judge(sentence: str, evidence: Evidence) -> Verdict:
@@ -36,8 +50,10 @@ def judge(sentence: str, evidence: Evidence) -> Verdict:
     looks = (scene.look, scene.earlier.look)
     labels = {name.rstrip(".…: ") for look in looks for c in look.controls for name in (c.name, *c.within[-1:])}
     labels = {re.sub(r" \(\d+\)$", "", label) for label in labels if len(label) < len(text) + 8}
-    verdict = every(_clause(clause, masked, scene) for clause in _clauses(plain(text, labels)))
-    return True if verdict is None and messages.announces(masked.meant(text), scene) else verdict
+    tried: dict[str, Verdict] = {}
+    clauses = list(_clauses(plain(text, labels)))
+    verdict = every(_in_any_words(clause, masked, scene, tried) for clause in clauses)
+    return True if verdict is None and len(clauses) > 1 and messages.announces(masked.meant(text), scene) else verdict
 
 
 def _subject(clause: str) -> str | None:
@@ -47,20 +63,20 @@ def _subject(clause: str) -> str | None:
             "is "
         ):
             return reading.subject
-    return None
+    return verb[1] if (verb := _FINITE.match(clause)) else None
 
 
 def _clauses(text: str) -> Iterator[str]:
     start = 0
     subject = last = ""
     joints = list(_JOINT.finditer(text))
-    for at, joint in enumerate([*joints, None]):
+    for joint in [*joints, None]:
         clause = text[start : joint.start() if joint else None]
         if subject:
             clause = _completed(clause, subject, last)
         own = _subject(clause)
         rest = text[joint.end() :] if joint else ""
-        if joint is None or (own and _subject(_completed(rest, own, clause)) and at < _MOST_WORDS):
+        if joint is None or (own and _subject(_completed(rest, own, clause))):
             yield clause
             start, subject, last = joint.end() if joint else 0, own or "", clause
 
@@ -83,31 +99,33 @@ def _clause(clause: str, masked: Masked, scene: Scene) -> Verdict:
     verdict = next((verdict for verdict in verdicts if verdict is not None), None)
     if not verdict and messages.announces(masked.meant(clause), scene):
         return True if verdict is None else None
-    return _with_things(clause, masked, scene) if verdict is None else verdict
+    return verdict
 
 
-def _with_things(clause: str, masked: Masked, scene: Scene) -> Verdict:
-    """ "A menu with Copy has opened" says that a menu has opened, and that it has Copy."""
-    if parts := _WITH.fullmatch(clause):
-        main = f"{parts['subject']} {parts['rest']}"
-    elif parts := _WITH_AFTER.fullmatch(clause):
-        main = parts["clause"]
-    if (
-        not parts
-        or re.search(_HAVING, main)
-        or re.search(r"\b(?:[Nn]o|not)\b", main)
-        or not (subject := _subject(main))
-    ):
-        return None
-    owner = re.sub(r"^an? ", "the ", subject, flags=re.I)
-    verb = "asks" if "ask" in parts["verb"] else "says" if "say" in parts["verb"] else "has"
-    more = Reading(owner, f"{verb} {parts['things']}", "", event=False)
-    return (_clause(main, masked, scene) and _reading(more, masked, scene)) or None
+def _in_any_words(clause: str, masked: Masked, scene: Scene, tried: dict[str, Verdict]) -> Verdict:
+    """A paraphrase may say more than its clause, so it can only prove it."""
+    if clause not in tried and len(tried) < _MOST_CLAUSES:
+        tried[clause] = None
+        exact = referents.named(clause, scene)
+        verdict = _in_any_words(exact, masked, scene, tried) if exact else None
+        verdict = _clause(clause, masked, scene) if verdict is None else verdict
+        proofs = (all(_in_any_words(one, masked, scene, tried) for one in parts) for parts in paraphrases(clause))
+        verdict = any(proofs) or None if verdict is None else verdict
+        if verdict is None:
+            quoted = [masked.meant(mark) for mark in re.findall(QUOTE, clause)]
+            words = masked.meant(clause)
+            stated = facts.is_stated(words, quoted, scene) or settings.is_described(words, scene)
+            verdict = stated or arrivals.have_come(clause, masked, scene) or None
+        tried[clause] = verdict
+    return tried.get(clause)
 
 
 def _reading(reading: Reading, masked: Masked, scene: Scene) -> Verdict:
     if reading.subject.lower() in ("i", "we", "you"):
         return None
+    only = re.match(rf"[Oo]nly (?!{NUMBER} [a-z])(.+)", reading.subject)
+    only = None if only and scene.find(reading.subject) else only  # It may be a word of a label.
+    reading = reading._replace(subject=only[1]) if only else reading
     for rule, parts in meanings(reading.predicate):
         if reading.denial and "denial" in parts:
             continue
@@ -119,7 +137,10 @@ def _reading(reading: Reading, masked: Masked, scene: Scene) -> Verdict:
         if claim.how in ("the same", "different") and re.search(r" and |s$", claim.subject):
             continue  # They may be compared with each other.
         verdict = every(_claim(rule, one, scene) for one in _each(rule, claim))
-        if verdict and not claim.denial and scene.stepped and (reading.event or claim.how in ("appeared", "opened")):
+        if verdict and only:
+            verdict = None if claim.denial else counts.are_all(claim, scene)
+        came = (reading.event and scene.acted) or (scene.stepped and claim.how in ("appeared", "opened"))
+        if verdict and came and scene.before and not claim.denial:
             return None if every(_claim(rule, one, scene.earlier) for one in _each(rule, claim)) else True
         if verdict is not None:
             return verdict
@@ -128,7 +149,9 @@ def _reading(reading: Reading, masked: Masked, scene: Scene) -> Verdict:
 
 def _each(rule: Rule, claim: Claim) -> list[Claim]:
     """Each subject and each value is a claim of its own, so that a denial holds for every one of them."""
-    listing = rule is presence.has or (rule is values.holds and all(map(is_literal, several(claim.value))))
+    listing = rule in (presence.has, counts.has) or (
+        rule is values.holds and all(map(is_literal, several(claim.value)))
+    )
     given = several(claim.value) if listing and (claim.denial or " or " not in claim.value) else [claim.value]
     subjects = several(claim.subject)
     paired = rule is values.holds and len(subjects) == len(given) and not claim.denial

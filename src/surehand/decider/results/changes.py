@@ -8,7 +8,7 @@ from surehand.checks import Verdict, every, negate
 from surehand.decider.results import counts, presence, progress, records, states, values
 from surehand.decider.results.claims import Claim
 from surehand.decider.results.english import NUMBER, beyond, content, number
-from surehand.decider.results.kinds import APPLICATION
+from surehand.decider.results.kinds import APPLICATION, RECORDS
 from surehand.decider.results.places import place
 from surehand.decider.results.scene import Scene
 
@@ -66,11 +66,16 @@ def _is(claim: Claim, value: str, scene: Scene) -> Verdict:
 def became(claim: Claim, scene: Scene) -> Verdict:
     """ "Changed to B" and "went from A to B"."""
     now = _is(claim, claim.value, scene)
+    if claim.how.startswith("rename") and not beyond(content(claim.name), RECORDS | {"folder", "it"}):
+        was = presence.there(replace(claim, how="listed", subject=claim.value), scene.earlier)
+        return now if not now or (scene.stepped and not was) else None
     if claim.how.startswith("rename") and not claim.old:
         return replaced(claim, scene)
     if claim.old:
         return every((now, _is(claim, claim.old, scene.earlier)))
-    return None if now and scene.stepped and _is(claim, claim.value, scene.earlier) else now
+    # "Changes to B" may be said of a step that finds it so already; "changed to B" may not.
+    moved_on = scene.stepped or (scene.acted and not claim.how.endswith("s"))
+    return None if now and moved_on and _is(claim, claim.value, scene.earlier) else now
 
 
 def _amount(subject: str, scene: Scene) -> Decimal | None:
@@ -131,6 +136,10 @@ def came(claim: Claim, scene: Scene) -> Verdict:
     # A button that has just come into view was not added by anyone, and nor was a message that names the thing.
     if not any(control.id in scene.layout.record_of or control.type == "TabItem" for control in found):
         return None
+    if now and scene.earlier.in_dialog and not scene.earlier.layout.main and claim.how in ("added", "created"):
+        # The dialog hid the list, so only what was typed or picked in it is known to be new.
+        given = {c.text for c in scene.earlier.look.controls if c.text and (c.value or "selected" in c.states)}
+        return any(cell.name in given for c in found for cell in scene.layout.record_of.get(c.id, [c])) or None
     return None if now and scene.acted and presence.there(there, scene.earlier) else now
 
 

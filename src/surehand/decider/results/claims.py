@@ -8,7 +8,7 @@ from surehand.quoting import QUOTE, Masked
 
 THE = r"(?:(?:the|a|an)\s+)?"
 WINDOW = (
-    r"(?:window|dialog(?:ue)?(?:\s+box)?|modal|prompt|pop-?up|message box|chooser"
+    r"(?:window|dialog(?:ue)?(?:\s+box)?|modal|overlay|prompt|pop-?up|message box|chooser"
     r"|(?:(?<=file )|(?<=folder ))picker)"
 )
 

@@ -14,6 +14,8 @@ from surehand.decider.results.kinds import NOUNS, RECORDS
 from surehand.decider.results.layout import family
 from surehand.decider.results.places import main_list, place
 from surehand.decider.results.scene import Scene
+from surehand.decider.results.sentences import several
+from surehand.decider.results.states import STATES
 from surehand.decider.results.values import COMPARISONS
 from surehand.screen import Control
 
@@ -40,7 +42,7 @@ def count(noun: str, where: str, scene: Scene, in_view: bool = False) -> Decimal
         for c in messages.texts(scene)
         if (found := _PAGED.search(c.name)) and not beyond(said, roots(found[3] or "") | _ANY)
     }
-    if paged and everywhere and not in_view and not stated:
+    if paged and not in_view and not stated and any(_PAGED.search(control.name) for control in among):
         return paged.pop() if len(paged) == 1 else None
     if stated:
         return stated.pop() if len(stated) == 1 else None
@@ -68,8 +70,8 @@ def _stated(said: Words, among: Sequence[Control], everywhere: bool, scene: Scen
         badge = re.fullmatch(r"(.+) \((\d+)\)", control.name)
         if badge and not beyond(said, roots(badge[1])) and not beyond(content(badge[1]), roots_of(said)):
             found.add(number(badge[2]))
-    badge = re.search(r"\((\d+)\)$", among[0].name) if among and not everywhere else None
-    if badge and among[0] in scene.layout.headings and not beyond(said, RECORDS):
+    badge = re.search(r"\((\d+)(?: items?)?\)$", among[0].name) if among and not everywhere else None
+    if badge and among[0] in scene.layout.headings and not beyond(said, _ANY if "item" in badge[0] else RECORDS):
         found.add(number(badge[1]))
     return {figure for figure in found if figure is not None}
 
@@ -115,6 +117,21 @@ def has(claim: Claim, scene: Scene) -> Verdict:
     return there_are(replace(claim, subject=claim.value, place="" if states_it else claim.subject), scene)
 
 
+def are_all(claim: Claim, scene: Scene) -> Verdict:
+    """For "only A and B": whether no other row is in that place, or no other of their kind in that state."""
+    found = [scene.find(claim.written(name)).controls for name in several(claim.subject)]
+    layout = scene.layout
+    if not all(found) or scene.look.more:
+        return None
+    if state := {"checked": "checked", "selected": "selected"}.get(STATES.get(claim.how, "")):
+        one = found[0][0]
+        alike = [c for c in layout.controls if (c.type, c.parent) == (one.type, one.parent)]
+        chosen = {c.row or c.id for c in alike if scene.state_of(c, state)}
+        return len(chosen) == len(found) or None
+    listed_ = claim.how in ("in", "on", "there", "left", "listed", "shown", "displayed", "visible", "appear", "appears")
+    return (listed_ and count("rows", claim.written(claim.place), scene, in_view=True) == len(found)) or None
+
+
 def counted_by(subject: str, scene: Scene) -> Decimal | None:
     """ "The number of cards in Backlog", "the Backlog count", "the object count"."""
     if parts := re.fullmatch(r"(?:the )?(?:number|count) of (.+?)(?: (?:in|on|under) (.+))?", subject, re.I):
@@ -122,8 +139,8 @@ def counted_by(subject: str, scene: Scene) -> Decimal | None:
     if parts := re.fullmatch(r"(?:the )?(\w+) count (?:in|of|for) (.+)", subject, re.I):
         return count(parts[1], parts[2], scene)
     if parts := re.fullmatch(r"(?:the )?(.+?)(?:['’]s)? (?:count|counter|badge|tally)", subject, re.I):
-        found = count(parts[1], "", scene) if parts[1].islower() else None
-        return count("items", parts[1], scene) if found is None else found
+        found = count("items", parts[1], scene)
+        return count(parts[1], "", scene) if found is None and parts[1].islower() else found
     return None
 
 

@@ -39,7 +39,18 @@ _SYNONYMS = {
     for group in (
         *("setting preference", "search find", "delete remove", "complete finish completion", "folder directory"),
         *("image picture", "cart basket", "color colour", "quantity qty", "phone telephone", "postcode zip"),
-        *("price cost", "check verify", "fail failure unable", "success successful succeed"),
+        *(
+            "price cost",
+            "quality strength",
+            "replace replacement",
+            "salary earn",
+            "city live",
+            "position positioned",
+            "subscribe subscription",
+            "check verify validate",
+            "fail failure unable",
+            "success successful succeed",
+        ),
         *("invalid incorrect", "center centre", "up upward", "down downward", "quit exit", "previous back"),
         *(
             "application app",

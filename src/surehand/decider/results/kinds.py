@@ -16,6 +16,12 @@ MESSAGES = listed(
 )
 AREAS = listed("section column panel pane group area form list sidebar board page view screen lane table grid tree")
 DOCUMENTS = listed("presentation workbook archive database slide")
+VAGUE = listed(
+    "body content main current method setting area element widget control input text selection choice value available"
+    " relevant corresponding existing formatting subscription overall final grand"
+    " page window form screen app application"
+)
+"""Words that people add to a name, and that pick out nothing."""
 APPLICATION = listed("page window screen application app site website browser program view form board interface it")
 
 

@@ -158,6 +158,15 @@ class Layout:
             return []
         return [record for record in self.records if family(record) == sizes[0][0]]
 
+    def around(self, control: Control) -> list[str]:
+        """The names of its groups and sections, and the other texts of its row."""
+        row = (c.text for c in self.record_of.get(control.id, ()) if c.type in WORDED and c is not control)
+        branch = [self.branches[control.id]] if control.id in self.branches else []
+        return [*control.within, *(heading.name for heading in self.sections.get(control.id, ())), *branch, *row]
+
+    def surroundings(self, control: Control) -> frozenset[str]:
+        return frozenset().union(*map(roots, self.around(control)))
+
     def is_lead(self, control: Control) -> bool:
         """Whether a row or card goes by this control's name."""
         return control.id in self.record_of and lead(self.record_of[control.id]) is control

@@ -16,6 +16,7 @@ from surehand.decider.results.english import (
     roots,
     roots_of,
 )
+from surehand.decider.results.layout import FIELDS
 from surehand.decider.results.scene import Scene
 from surehand.naming import ITEMS
 from surehand.screen import Control
@@ -27,16 +28,18 @@ _TROUBLE = re.compile(
     re.I,
 )
 _NO_TROUBLE = re.compile(r"\b(?:no|0|zero|without) (?:errors?|failures?|failed)\b|\b(?:errors?|failed): *0\b", re.I)
+_ORDER = re.compile(r"(?:please )?(?:enter|choose|select|provide|type|fill|pick|use)\b", re.I)
 _NOT_YET = listed(
     "will would can may might should must if when once until unless being about almost nearly partly partially pending"
     " awaiting waiting scheduled queued ready click press"
 )
 _SUCCESS = listed("complete success")
-_UNSAID = listed("could ca can wo any yet still already just")
+_UNSAID = listed("could ca can wo any action yet still already just")
 _ANYTHING = listed("change file document data work operation action form everything")
 """What a bare "Saved" may be about."""
 _MARKING = listed("mark")
 _STORED = listed("save update")
+_ALIKE = (_STORED, listed("create add"), listed("apply accept"))
 
 
 def is_trouble(text: str) -> bool:
@@ -75,7 +78,11 @@ def announces(clause: str, scene: Scene) -> bool:
     """ "The upload is complete", where a text reads "Upload complete"."""
     if len(content(clause)) < 2 and not any(word.past for word in content(clause)):
         return False
-    for control in texts(scene):
+    if re.search(r"\bconfirms\b| (?:is|are) (?:not )?on$", clause):  # A switch's label would have all its words.
+        return False
+    titles = [c for c in scene.layout.controls if c.type == "Document" and c.value is None and scene.before]
+    clause = shortened(clause, scene)
+    for control in (*texts(scene), *filter(scene.is_fresh, titles)):
         same = [word.text for word in content(control.name)] == [word.text for word in content(clause)]
         news = is_notice(control, scene) or (scene.before and scene.is_fresh(control))
         if same and not re.search(r"[?:]\s*$|\bto be\b", control.name) and len(content(clause)) > 1:
@@ -86,6 +93,17 @@ def announces(clause: str, scene: Scene) -> bool:
     return False
 
 
+def shortened(clause: str, scene: Scene) -> str:
+    """A message says "code" for the promo code, if no other field is a code."""
+    labels = {c.name.lower() for c in (*scene.layout.controls, *scene.earlier.layout.controls) if c.type in FIELDS}
+    for label in labels:
+        last = label.rpartition(" ")[2]
+        alone = last.isalpha() and label in clause.lower() and sum(other.endswith(last) for other in labels) == 1
+        if alone and not any(label in control.name.lower() for control in texts(scene)):
+            clause = re.sub(re.escape(label), last, clause, flags=re.I)
+    return clause
+
+
 def says(text: str, clause: str, strict: bool = False) -> bool:
     """`strict` is for a clause that tells what has happened, and not just what a message is about."""
     said = tuple(word for word in content(clause) if word.text not in DENIALS - {"off", "out"} or _fails(word))
@@ -93,7 +111,7 @@ def says(text: str, clause: str, strict: bool = False) -> bool:
     for statement in _statements(text):
         if strict and statement.rstrip().endswith(("?", ":")):
             continue
-        if (own := _own_words(said, statement)) and _agrees(own, clause, statement, strict):
+        if (own := _own_words(_in_its_words(said, statement), statement)) and _agrees(own, clause, statement, strict):
             return True
     return False
 
@@ -103,6 +121,17 @@ def _statements(text: str) -> Iterator[str]:
     yield from parts
     if len(parts) > 1 and not denies(read(text)) and "?" not in text:
         yield text
+
+
+def _in_its_words(said: Words, statement: str) -> Words:
+    """What was "saved" may be "updated" there."""
+    theirs = [word for word in read(statement) if word.past]
+
+    def twin(word: Word) -> Word:
+        alike = next((group for group in _ALIKE if word.past and word.roots & group), frozenset())
+        return word if word.roots & roots(statement) else next((w for w in theirs if w.roots & alike), word)
+
+    return tuple(map(twin, said))
 
 
 def _fails(word: Word) -> bool:
@@ -124,17 +153,23 @@ def _own_words(said: Words, statement: str) -> Words:
     return () if missing else tuple(word for word in said if word.roots & known)
 
 
-def _denied(words: Words) -> bool:
-    return denies(words) or any(a.text == "0" and not b.numeric for a, b in pairwise(words))
+def _denied(words: Words, of: frozenset[str] | None = None) -> bool:
+    """ "0 files" denies what is said of files."""
+    none = (b for a, b in pairwise(words) if a.text == "0" and not b.numeric)
+    return denies(words) or any(of is None or word.roots & of for word in none)
 
 
 def _agrees(said: Words, clause: str, statement: str, strict: bool) -> bool:
     ours, theirs = read(clause), read(statement)
     failed = is_trouble(statement) and "fail" in roots_of(said)
-    if _denied(ours) != (_denied(theirs) or failed) or not _in_step(clause, statement):
+    if _denied(ours) != (_denied(theirs, roots_of(ours) if _denied(ours) else None) or failed) or not _in_step(
+        clause, statement
+    ):
         return False
     if sum(word.text in ("not", "no", "never") for word in ours) + any(map(_fails, ours)) > 1:
         return False  # "Did not fail".
+    if _ORDER.match(statement) and re.search(r"\b(?:is|are|was|were|been)\b", clause):
+        return False  # "Enter a valid address" does not say that the address is valid.
     known = roots_of(said)
     if _denied(ours):
         return not strict or not _has_more_between(known, statement)
@@ -146,10 +181,10 @@ def _agrees(said: Words, clause: str, statement: str, strict: bool) -> bool:
     if done and any(word.text in _NOT_YET or word.text == "%" for word in unsaid):
         return False
     if strict and not told and beyond((word for word in unsaid if not word.numeric), _UNSAID):
-        return False  # "Enter a valid address" does not say that the address is valid.
+        return False
     if done and (re.search(r"\bto be\b|\?", statement) or statement.rstrip().endswith(("…", "..."))):
         return False
-    if not all(_same_tense(word, theirs) for word in said):
+    if not failed and not all(_same_tense(word, theirs) for word in said):
         return False
     first = content(statement)[0]
     # "Complete your order" is an order to the reader, and "Sent messages" a heading.

@@ -32,6 +32,8 @@ def place(name: str, scene: Scene) -> list[Control] | None:
         if scene.in_dialog and dialog_is_open(dialog[1] or "", scene):
             return scene.dialog_controls
         return layout.controls if scene.look.window in scene.windows(name) else None
+    if re.fullmatch(rf"{THE}(?:main )?tool ?bar", name, re.I) and not scene.on_page:
+        return [c for c in layout.controls if c.type in ("Button", "CheckBox", "ComboBox") and not c.layer] or None
     if re.fullmatch(rf"{THE}side ?(?:bar|panel|pane)", name, re.I):
         lists = [c for c in layout.controls if c.type in ("List", "Tree", "Table") and c.box.height > c.box.width]
         return [lists[0], *scene.look.inside(lists[0])] if len(lists) == 1 else None
@@ -40,7 +42,7 @@ def place(name: str, scene: Scene) -> list[Control] | None:
         return [control for notice in notices for control in scene.look.inside(notice)] or None
     if re.fullmatch(r"[Tt]he (?:current )?(?:folder|directory)", name):
         return main_list(scene)
-    if not said or (said[0].numeric and len(said) > 1):
+    if not said or (said[0].numeric and len(said) > 1) or re.match(r"(?:all|every|each|both) ", name, re.I):
         return None
     if container := scene.container(name):
         return [container, *scene.look.inside(container)]

@@ -49,17 +49,19 @@ _FORMS: tuple[tuple[str, Rule], ...] = (
     (r"(?:is )?(?:marked |flagged |shown |highlighted )?(?:as )?(?P<how>STATE) PLACE", states.state),
     (r"(?:has|is|receive[sd]|gain(?:s|ed)) (?:the )?(?:keyboard |input )?(?P<focused>focus)", states.state),
     (r"can (?P<denial>not |no longer )?be (?P<clickable>clicked|used|pressed|chosen)", states.state),
-    (r"(?:has|shows) an? (?P<checked>tick|check ?mark)", states.state),
+    (r"(?:has|shows) (?:an? )?(?P<checked>tick|check ?mark)s?", states.state),
     (
-        r"is (?:marked (?:as )?)?(?:modified|unsaved|dirty)|(?:has|shows|indicates) unsaved changes",
+        r"is (?:(?:marked|flagged|shown) (?:as )?)?(?:modified|unsaved|dirty)"
+        r"|(?:has|shows|indicates) unsaved changes",
         conventions.is_modified,
     ),
+    (r"(?:has|shows) (?:an?|the) (?:modified|unsaved(?: changes)?) (?:mark|marker|indicator)", conventions.is_modified),
     (r"is saved", conventions.is_saved),
-    (r"is saved as (?P<value>\S+)", conventions.is_saved_as),
+    (r"is (?:saved as|called|named) (?P<value>\S+)", conventions.is_saved_as),
     (r"can (?P<denial>not |no longer )?be (?P<editable>edited|changed|typed in(?:to)?)", states.state),
     (r"can (?P<denial>not |no longer )?(?:be )?(?P<value>.+)", states.can),
     (
-        r"(?:is|looks) (?:empty|blank|cleared|emptied) PLACE|(?:has|contains|shows) (?:nothing|no (?:text|value))",
+        r"(?:is|looks) (?:empty|blank|cleared|emptied) PLACE|(?:has|contains|shows) (?:nothing|no (?:text|value|content|entry|address))",
         values.is_empty,
     ),
     (r"is (?:filled(?: in| out)?|entered|populated|typed in)|has (?:a value|text|some text)", values.is_filled),
@@ -77,7 +79,8 @@ _FORMS: tuple[tuple[str, Rule], ...] = (
         r"(?: (?:to|into|in|on|under) (?P<place>.+))?",
         changes.came,
     ),
-    (r"is (?P<value>shown|hidden|wrapped|displayed|remembered|allowed|used|included)", settings.is_ticked),
+    (r"is (?P<value>(?:shown|hidden|wrapped|displayed|remembered|allowed|used|included|required"
+     r"|accepted|agreed|subscribed|kept)(?: .+)?)|is (?:enforced|in effect|in use)", settings.is_ticked),
     (r"is set to (?:be )?(?P<value>[a-z].*)", settings.is_ticked),
     (r"is (?:being )?(?P<value>(?:(?<=being )\w+|\w+ing|busy|in progress)(?: .+)?)|is under ?way", progress.under_way),
     (r"(?:is )?(?:ENDED)(?: (?P<value>\w+ing(?: up)?))?", progress.finished),
@@ -86,7 +89,7 @@ _FORMS: tuple[tuple[str, Rule], ...] = (
         r"(?:is|looks) (?:unchanged|the same as before|(?P<how>the same)|(?:just )?as (?:it (?:did|was) )?before)",
         changes.unchanged,
     ),
-    (r"(?:is )?(?:change[sd]?|(?P<how>different)|toggled|flipped|updated) PLACE", changes.changed),
+    (r"(?:is )?(?:change[sd]?|(?P<how>different)|toggled|flipped|updated)(?! from) PLACE", changes.changed),
     (r"(?P<how>UPWARD|DOWNWARD)(?P<value>(?: (?:from|to|by) \S+)*)(?: than before)?", changes.moved),
     (r"(?:is )?(?P<how>CHANGES)(?: back)?(?: from (?P<old>.+?))? (?:to|into) (?P<value>.+)", changes.became),
     (r"(?P<how>gain(?:s|ed)|lost|loses|has(?=.* (?:more|fewer|less)\b(?! than \d))) (?P<value>.+)", changes.gained),
@@ -95,11 +98,11 @@ _FORMS: tuple[tuple[str, Rule], ...] = (
     (r"is (?:sorted|ordered) (?P<value>.+)", records.is_sorted),
     (
         r"(?:is|comes)(?: listed)?(?: at)?(?: the)? (?P<how>first|second|third|last|top|bottom|end)"
-        r"(?: (?:row|card|item|entry|line|one|file|result))? PLACE",
+        r"(?: (?!in\b|on\b|of\b)[a-z]+)? PLACE",
         records.stands,
     ),
     (r"(?:is|comes|appears)(?: listed| shown)? (?P<how>before|after|above|below) (?P<value>.+)", records.precedes),
-    (r"is (?P<how>COMPARED) (?P<value>NUMBER)", values.compares),
+    (r"is (?P<how>COMPARED) (?P<value>NUMBER(?: [a-z]+)?)", values.compares),
     (r"(?:is|shows|reads|says|stands)(?: back| down| up)?(?: at| to)? (?P<value>NUMBER)", counts.is_number),
     (
         r"(?P<how>HOLDS|counts|is(?: back| down| up)? (?:at|to)) "
@@ -110,12 +113,12 @@ _FORMS: tuple[tuple[str, Rule], ...] = (
     (r"(?:is )?(?P<how>HOLDS):? VALUE", values.holds),
     (
         r"(?:is(?: back)?(?: (?P<how>set to|equal to|titled|exactly|at|to|(?:pre-?)?filled (?:in )?with|named"
-        r"|called|rated|(?:shown|given) as))?|(?:comes|amounts|evaluates|adds up) to|stands at) VALUE",
+        r"|called|rated|(?:shown|given) as))?|(?:comes?|amounts?|evaluates|adds? up) to|stands at) VALUE",
         values.holds,
     ),
     (r"(?:is )?(?P<how>SAYS):?(?: that| about)? (?P<value>.+)", speech.says),
     (r"(?:is )?(?:(?:ask|prompt)(?:s|ing)?(?: me| us| you| the user)?|offers to) (?P<value>.+)", speech.asks),
-    (r"(?:is )?(?:HOLDS|offers?|provides?) (?:(?P<denial>no) )?(?P<value>.+)", presence.has),
+    (r"(?:is )?(?P<how>HOLDS|offers?|provides?) (?:(?P<denial>no) )?(?P<value>.+)", presence.has),
     (r"(?:is |has |(?=[a-z]+(?:s|ed)\b))(?P<value>.+)", records.has_cell),
     (r"is (?P<value>\w+ed\b.*)", settings.has_figure),
 )  # fmt: skip

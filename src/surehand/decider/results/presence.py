@@ -8,10 +8,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from surehand.checks import Verdict, same_name
-from surehand.decider.results import counts, progress, speech, states, values
-from surehand.decider.results.claims import Claim, is_literal, is_quoted
+from surehand.decider.results import counts, facts, progress, speech, states, values
+from surehand.decider.results.claims import WINDOW, Claim, is_literal, is_quoted
 from surehand.decider.results.english import NUMBER, beyond, content, listed, read, roots, roots_of
-from surehand.decider.results.kinds import APPLICATION, AREAS, RECORDS
+from surehand.decider.results.kinds import APPLICATION, AREAS, RECORDS, VAGUE
+from surehand.decider.results.layout import FIELDS
 from surehand.decider.results.places import main_list, place, titles
 from surehand.decider.results.scene import Found, Scene
 from surehand.decider.results.windows import about_window, dialog_is_open
@@ -25,6 +26,7 @@ _TEXT = re.compile(
     rf"(?:text|words?|value|number|line|heading|label|message|notice)(?: saying)? )?({QUOTE})"
     r"(?: (?:text|heading|label|message|notice))?"
 )
+_LISTS = listed("list table grid result file item row entry")
 _WAY = re.compile(r"(?:way|option|button|link|control|command) to (.+)")
 _PAGES = (" page", " screen", " view", " options", " settings", " section", " panel")
 _SWITCHES = ("MenuItem", "CheckBox", "RadioButton")
@@ -34,6 +36,46 @@ _CAPTIONED = ("Button", "Hyperlink", "TabItem", "HeaderItem", *_SWITCHES)
 def there(claim: Claim, scene: Scene) -> Verdict:
     if not (content(claim.name) or "\x02" in claim.subject):
         return None
+    if claim.how in ("up", "left", "back") and values.held(claim.placed, scene):
+        return None  # It may be the value.
+    verdict = _there(claim, scene)
+    return False if verdict is None and claim.ceased and _has_vanished(claim, scene) else verdict
+
+
+def _has_vanished(claim: Claim, scene: Scene) -> bool:
+    """ "The cookie consent banner": a word of it was on the screen, and none is any more."""
+    said = beyond(content(claim.written(claim.bare)), scene.nouns | VAGUE | listed("dialog popup prompt"))
+    was, now = (
+        roots_of(word for c in one.layout.controls for word in read(f"{c.name} {c.description}"))
+        for one in (scene.earlier, scene)
+    )
+    if len(beyond(said, was)) == len(said) or len(beyond(said, now)) < len(said) or any(w.numeric for w in said):
+        return False
+    if any(w.proper or "." in w.text for w in said) or progress.signs(scene) or scene.may_be_misread(claim.name):
+        return False
+    return claim.denial not in ("deleted", "removed") and scene.missing(lambda _: True) is False
+
+
+def _was_a_row(claim: Claim, scene: Scene) -> bool:
+    """ "Dune" has gone from a list that still has "Dune Messiah"."""
+    name, layout = claim.meant(claim.bare), scene.earlier.layout
+    return claim.ceased and any(same_name(c.name, name) and layout.is_lead(c) for c in layout.controls)
+
+
+def _most_fields_have_gone(scene: Scene) -> bool:
+    was, now = ({c.name for c in one.layout.controls if c.type == "Edit"} for one in (scene.earlier, scene))
+    return now < was and len(now) <= len(was - now) and not any("invalid" in c.states for c in scene.layout.controls)
+
+
+def _may_be_entered(claim: Claim, scene: Scene) -> bool:
+    """A folder that "is shown" may be the open one, so a row that was there all along does not prove it."""
+    if claim.denial or not re.search(r".+ (?:folder|directory)$", claim.bare) or claim.subject[:2].lower() == "a ":
+        return False
+    rows = scene.find(claim.name).controls
+    return claim.how != "listed" and not (rows and all(map(scene.is_new, rows)))
+
+
+def _there(claim: Claim, scene: Scene) -> Verdict:
     if claim.place and not beyond(content(claim.written(claim.place)), APPLICATION):
         claim = replace(claim, place="")
     if re.match(
@@ -47,12 +89,18 @@ def there(claim: Claim, scene: Scene) -> Verdict:
         return rule(named, scene)
     if progress.is_indicator(claim.bare):
         return progress.indicator_is_there(claim, scene)
+    if claim.bare.endswith(" form") and claim.ceased and _most_fields_have_gone(scene):
+        return scene.missing(lambda _: True)
     if _says_open(claim):
         return _opened(claim, scene)
-    if text := _TEXT.fullmatch(claim.bare):
+    if (text := _TEXT.fullmatch(claim.bare)) and not _was_a_row(claim, scene):
         return scene.text_is_there(claim.meant(text[1]))
     if speech.is_message(claim.bare):
         return speech.message_is_there(claim, scene)
+    if _may_be_entered(claim, scene):
+        return _opened(claim, scene) or None
+    if claim.bare.endswith(" form") and not any(c.type in (*FIELDS, *_SWITCHES[1:]) for c in scene.layout.controls):
+        return None
     if f" {claim.bare}".endswith((*_PAGES, " form")) and (opened := _opened(claim, scene)) is not None:
         return opened
     if claim.bare.endswith((" page", " screen")):
@@ -64,7 +112,8 @@ def there(claim: Claim, scene: Scene) -> Verdict:
 
 def has(claim: Claim, scene: Scene) -> Verdict:
     """ "The menu offers Delete" is "Delete is in the menu"."""
-    return there(replace(claim, subject=claim.value, value="", place=claim.subject, how="in"), scene)
+    how = "shown" if claim.how.startswith(("show", "display")) and claim.value.endswith(" tab") else "in"
+    return there(replace(claim, subject=claim.value, value="", place=claim.subject, how=how), scene)
 
 
 def _says_open(claim: Claim) -> bool:
@@ -74,6 +123,12 @@ def _says_open(claim: Claim) -> bool:
 def _in_place(claim: Claim, scene: Scene) -> Verdict:
     name = claim.written(claim.place)
     text = _TEXT.fullmatch(claim.bare)
+    if progress.is_indicator(claim.bare):
+        return (
+            progress.indicator_is_there(claim, scene)
+            if claim.denial
+            else progress.under_way(replace(claim, subject=claim.place), scene)
+        )
     if speech.is_message(claim.bare) and not text:
         return speech.message_is_at(claim, scene)
     held = replace(claim, subject=claim.place, value=text[1] if text else claim.subject, place="", how="contains")
@@ -86,8 +141,10 @@ def _in_place(claim: Claim, scene: Scene) -> Verdict:
         return None
     if _says_open(claim):
         return _opened(claim, scene)
-    if text:
+    if text and not _was_a_row(claim, scene):
         return scene.text_is_there(claim.meant(text[1]), among)
+    if among is scene.layout.controls and _may_be_entered(claim, scene):
+        return _opened(claim, scene) or None
     return _control(claim, scene, among)
 
 
@@ -138,6 +195,11 @@ def _is_titled(name: str, scene: Scene) -> bool:
     ]
     if scene.before and any(same_name(c.name, name) and scene.is_fresh(c) and not c.name.endswith(":") for c in plain):
         return True
+    if "confirm" in roots_of(said) and name.endswith(_PAGES):
+        news = [c.name for c in (*headings, *scene.layout.controls[:1]) if scene.is_fresh(c) and speech.is_good(c)]
+        topic = beyond(said, frozenset(("confirm",)))
+        if any(not beyond(topic, roots(text)) for text in news):
+            return True
     if name.endswith(_PAGES):  # A page of settings goes by its tab, or by its entry in a side bar.
         said = beyond(said, listed("option setting")) or said
         names += [
@@ -154,7 +216,7 @@ def _control(claim: Claim, scene: Scene, among: Sequence[Control] | None) -> Ver
     if not claim.denial and among is None and not beyond(content(claim.name), RECORDS | scene.layout.row_nouns):
         return _is_the_list(claim, scene) or None
     if not claim.denial and found:
-        return _is_proof(found, claim, scene) or None
+        return _is_proof(found, claim, scene) or (among is None and _is_the_list(claim, scene)) or None
     if among is None and _is_the_list(claim, scene):
         return True
     was = _earlier(claim, scene)
@@ -164,15 +226,24 @@ def _control(claim: Claim, scene: Scene, among: Sequence[Control] | None) -> Ver
         if not rows or any(c.id in scene.layout.record_of or c.type != "Text" for c in found.controls):
             return True if found.whole else None
     if (was or _would_be_found(claim, scene, among)) and not scene.may_be_misread(claim.meant(claim.bare)):
-        return None if _is_hidden(was, claim, scene) else scene.missing(lambda _: was)
+        return (
+            None
+            if _is_hidden(was, claim, scene)
+            else scene.missing(lambda _: was, bool(re.search(WINDOW, claim.place.replace("window", ""))))
+        )
     if not claim.denial and among is None:
-        return scene.look.window in scene.windows(claim.name) or None
+        given = facts.about(content(claim.name), scene, VAGUE | {"number"})
+        texts = any(f.control.type == "Text" and re.search(r":| is\b", f.control.name + f.label) for f in given)
+        return texts or scene.look.window in scene.windows(claim.name) or None
     return None
 
 
 def _is_the_list(claim: Claim, scene: Scene) -> bool:
     """ "The results table", "a list of files", "the tickets"."""
-    nouns = listed("list table grid result file item row entry") | scene.layout.row_nouns
+    nouns = _LISTS | {"search", "matching", "filter", "update"} | scene.layout.row_nouns
+    nouns |= roots(" ".join(c.name for c in scene.layout.controls if c.type == "TabItem" and "selected" in c.states))
+    if not roots_of(content(claim.meant(claim.bare))[-1:]) & (_LISTS | scene.layout.row_nouns):
+        return False
     rows = main_list(scene) if not beyond(content(claim.meant(claim.bare)), nouns) else None
     return rows is not None and not progress.signs(scene) and (not scene.acted or any(map(scene.is_new, rows)))
 
@@ -180,7 +251,11 @@ def _is_the_list(claim: Claim, scene: Scene) -> bool:
 def _earlier(claim: Claim, scene: Scene) -> Found:
     earlier = scene.earlier
     among = place(claim.written(claim.place), earlier) if claim.place else None
-    return Found() if claim.place and among is None else earlier.find(claim.name, None, among)
+    return (
+        Found()
+        if claim.place and among is None
+        else earlier.find(claim.name.removeprefix("any "), None, among) or earlier.find(claim.name, None, among)
+    )
 
 
 def _is_hidden(was: Found, claim: Claim, scene: Scene) -> bool:
@@ -212,7 +287,12 @@ def _would_be_found(claim: Claim, scene: Scene, among: Sequence[Control] | None)
     ):  # A question that named it may have hidden it.
         return scene.text_is_there(claim.name, controls) is False
     said = beyond(content(claim.written(claim.bare)), scene.nouns)
-    if claim.ceased or any("truncated" in control.states for control in controls):
+    if any("truncated" in control.states for control in controls):
+        return False
+    elsewhere = scene.find(claim.name, scene.layout.is_lead) if among is not None else Found()
+    if elsewhere and elsewhere.whole and len(beyond(said, roots(" ".join(c.text for c in controls)))) == len(said) > 0:
+        return True
+    if claim.ceased or re.match(r"(?:second|third|fourth|new) ", claim.bare):
         return False
     if not said:
         return among is not None and any(c.type in CONTAINERS for c in among) and not scene.layout.records_among(among)
@@ -236,6 +316,10 @@ def _is_proof(found: Found, claim: Claim, scene: Scene) -> bool:
         return not scene.acted or any(map(scene.is_new, controls))
     if claim.how in ("shown", "showing", "displayed") and all(control.type == "TabItem" for control in controls):
         return found.verdict(lambda control: scene.state_of(control, "selected")) is True
+    if found.borrowed and not claim.place and scene.acted and not any(map(scene.is_new, controls)):
+        return False  # "The Notifications section" is not the link that leads to it.
+    if claim.bare.endswith(_PAGES) and all(control.type in _CAPTIONED for control in controls):
+        return False
     if not found.whole:
         # "Dune" is not "Dune Messiah", and "a comment" is not the button "Insert Comment".
         names = (re.sub(r" [(\[].*", "", control.name) for control in controls)
@@ -249,6 +333,9 @@ def _is_proof(found: Found, claim: Claim, scene: Scene) -> bool:
             head and all(control.id in scene.layout.record_of and control.type != "Button" for control in controls)
         )
     if found.kind or claim.place or (claim.how in ("offered", "listed", "available") and not found.borrowed):
+        return True
+    olds = [scene.earlier.look.again(control) for control in controls if "checked" in control.states]
+    if olds and claim.how in ("shown", "displayed", "visible") and all(c and "checked" not in c.states for c in olds):
         return True
     # "Line numbers are shown" is not met by the menu item that shows them.
     said = content(bare)

@@ -7,7 +7,7 @@ from surehand.checks import Verdict
 from surehand.decider.results import messages
 from surehand.decider.results.claims import Claim
 from surehand.decider.results.english import Words, beyond, content, listed, number, roots, roots_of
-from surehand.decider.results.kinds import APPLICATION, AREAS, RECORDS
+from surehand.decider.results.kinds import APPLICATION, AREAS, DOCUMENTS, RECORDS
 from surehand.decider.results.layout import WORDED
 from surehand.decider.results.scene import Scene
 from surehand.screen import Control
@@ -20,18 +20,18 @@ _BUSY = re.compile(
 )
 _INDICATOR = re.compile(
     r"(?:(?:loading|busy|progress|activity|wait) )?(?:spinner|throbber)s?"
-    r"|(?:loading|busy|activity) (?:indicator|animation|message|text|icon|bar|screen)s?|progress (?:bar|indicator)s?",
+    r"|(?:loading|busy|activity) (?:indicator|animation|message|text|icon|bar|screen|state|placeholder|overlay)s?"
+    r"|progress (?:bar|indicator)s?",
     re.I,
 )
-_LOADING = listed("load fetch open start read work process run busy progress refresh wait ready up")
+_LOADING = listed("load reload fetch open start read work process run busy progress refresh wait ready up")
 """Verbs for any wait, whatever the screen calls it."""
 _ANYTHING = (
     APPLICATION
     | AREAS
     | RECORDS
-    | listed(
-        "data content contents something anything everything document workbook editor archive presentation database new"
-    )
+    | DOCUMENTS
+    | listed("tab data content contents something anything everything document editor new")
 )
 _BROKEN_OFF = re.compile(r"\b(?:cancell?ed|aborted|stopped|paused|interrupted)\b", re.I)
 

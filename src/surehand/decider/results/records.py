@@ -4,13 +4,14 @@ import re
 from decimal import Decimal
 from itertools import pairwise
 
-from surehand.checks import Verdict
+from surehand.checks import Verdict, same_name
 from surehand.decider.results.claims import Claim
 from surehand.decider.results.english import beyond, content, denies, listed, number, pieces, read, roots, roots_of
 from surehand.decider.results.kinds import RECORDS
 from surehand.decider.results.layout import FIELDS, WORDED, Record, family, lead
 from surehand.decider.results.places import place
 from surehand.decider.results.scene import Found, Scene
+from surehand.decider.results.sentences import several
 from surehand.screen import Control
 
 _LINKS = listed("show read say display mark list flag reach stand set label")
@@ -34,7 +35,7 @@ def has_cell(claim: Claim, scene: Scene) -> Verdict:
     if re.match(r"(?:and|or) ", said) or re.search(r"\b(?:or|if|unless|will)\b", claim.value):
         return None
     found = _rows(name, scene)
-    if found.quantifier == "all" and (scene.look.more or not scene.whole):
+    if (found.quantifier == "all" or (claim.denial and found.quantifier)) and (scene.look.more or not scene.whole):
         return None
     verdicts: dict[str, Verdict] = {}
     for control in found.controls:
@@ -47,13 +48,21 @@ def has_cell(claim: Claim, scene: Scene) -> Verdict:
 def _says(subject: Control, said: str, scene: Scene, denied: bool) -> Verdict:
     layout = scene.layout
     cells = [c for c in layout.record_of[subject.id] if c.type in (*WORDED, *FIELDS) and not c.unsure]
-    said = " ".join(word for word in said.split() if not word.islower() or not roots(word) & layout.row_nouns)
+    if offered := re.fullmatch(r"(?:an? |its own )?(.+) (?:button|link)s?", said):
+        names = [c.name for c in layout.record_of[subject.id] if c.type in ("Button", "Hyperlink")]
+        return all(any(same_name(name, one) for name in names) for one in several(offered[1])) or None
+    own = " ".join(word for word in said.split() if not word.islower() or not roots(word) & layout.row_nouns)
+    said = own if content(own) else said
     labels = {c.id: layout.captions.get(c.id, "") if c.value is None else c.name for c in cells}
     if any(_cell_says(cell.text, labels[cell.id], said) for cell in cells):
         return True
     wanted = roots_of(content(said)) - _UNITS
     if not denied or subject.drawn or len(cells) < 2 or any(wanted & roots(cell.text) for cell in cells):
         return None
+    if any(word.proper for word in content(said)) and not beyond(
+        (w for w in content(said) if not w.proper), _ATTRIBUTES
+    ):
+        return False
     # What another row says in some column, or this one said before, would have been found.
     layouts = (layout, scene.earlier.layout)
     others = {
@@ -68,7 +77,13 @@ def _says(subject: Control, said: str, scene: Scene, denied: bool) -> Verdict:
 def _cell_says(text: str, label: str, said: str) -> bool:
     """Whether the words are those of whole pieces of the cell, and perhaps its label's."""
     ours = content(said)
-    known = roots(text) | roots(label) | _LINKS | (_ATTRIBUTES if not label else set())
+    known = (
+        roots(text)
+        | roots(label)
+        | roots(re.sub(r"(?<=\w{4})[eo]r\b", "", label))
+        | _LINKS
+        | (_ATTRIBUTES if not label else set())
+    )
     if beyond(ours, known):
         return False
     used = [piece for piece in pieces(text) if roots_of(content(piece)) & roots_of(ours)]

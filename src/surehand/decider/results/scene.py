@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from surehand.checks import Evidence, Verdict, agreed, every, same_name
 from surehand.decider.results.english import NUMBER, Words, beyond, content, denies, number, read, roots, roots_of
-from surehand.decider.results.kinds import AREAS, COMPOUNDS, NOUNS, RECORDS, is_a
+from surehand.decider.results.kinds import AREAS, COMPOUNDS, NOUNS, RECORDS, VAGUE, is_a
 from surehand.decider.results.layout import FIELDS, WORDED, Layout, family
 from surehand.naming import PASSIVE, foremost, has_words
 from surehand.quoting import QUOTE, Masked
@@ -24,7 +24,7 @@ _QUANTIFIER = re.compile(
 _ORDER = {"first": 0, "top": 0, "topmost": 0, "second": 1, "third": 2, "fourth": 3, "fifth": 4}
 _ORDER |= {"last": -1, "bottom": -1, "final": -1}
 CHOSEN = ("selected", "current", "active", "highlighted", "chosen", "checked", "ticked")
-_OPPOSITES = frozenset(("hide", "disable", "block", "stop", "cancel", "undo", "clear", "skip", "ignore"))
+OPPOSITES = frozenset(("hide", "disable", "block", "stop", "cancel", "undo", "clear", "skip", "ignore"))
 _NTH_ROW = re.compile(rf"the (?:{'|'.join(_ORDER)}) (?:row|entry|file)", re.I)
 _OWNED = re.compile(r"(\w+ (?:row|card|item|entry))['’]s (.+)|(.+) (?:in|of|on) the (\w+ (?:row|card|item|entry))")
 _MOST_UNSAID = 4
@@ -73,6 +73,10 @@ class Scene(Evidence):
     @cached_property
     def nouns(self) -> frozenset[str]:
         return NOUNS | self.layout.row_nouns
+
+    @cached_property
+    def title_words(self) -> frozenset[str]:
+        return roots(self.look.window.title if self.look.window else "")
 
     @cached_property
     def _old_texts(self) -> frozenset[str]:
@@ -150,7 +154,7 @@ class Scene(Evidence):
             row = {c.id for control in owner for c in self.layout.record_of.get(control.id, ())}
             return self._loosely(owned[2] or owned[3], [c for c in pool if c.id in row], every=False)
         word, _, rest = phrase.partition(" ")
-        word = word.lower()
+        word = word.lower().replace("newest", "new")
         if not rest or word not in (*_ORDER, *CHOSEN, "new"):
             return Found()
         found = self._loosely(rest, pool, every=True)
@@ -175,7 +179,7 @@ class Scene(Evidence):
     def _fit(self, said: Words, quoted: str, control: Control, every: bool) -> _Fit | None:
         caption = self.layout.captions.get(control.id, "")
         label = control.name or control.description
-        if quoted and not any(has_words(text, quoted) for text in (label, caption, *self.around(control))):
+        if quoted and not any(has_words(text, quoted) for text in (label, caption, *self.layout.around(control))):
             return None
         rest = beyond(said, roots(label) | roots(caption))
         if len(rest) < len(said) and _other_tense(said, label):
@@ -183,12 +187,15 @@ class Scene(Evidence):
         nouns = self.nouns
         others = [word for word in rest if nouns.isdisjoint(word.roots) or not is_a(word, control, self.layout)]
         kind, named = len(others) < len(rest), len(rest) < len(said)
+        others = list(beyond(others, VAGUE)) if named else others
         if others:
-            missing = beyond(others, self._surroundings(control))
-            if _other_tense(tuple(others), " ".join(self.around(control))):
+            missing = beyond(others, self.layout.surroundings(control))
+            if _other_tense(tuple(others), " ".join(self.layout.around(control))):
                 return None
             if missing and (len(missing) == len(others) or beyond(missing, AREAS | RECORDS)):
                 return None
+        if not named and others and "button" in roots_of(said[-1:]) and said[0].proper and said[0] in others:
+            return None  # "The Book buttons" are not those under "Booking confirmed".
         if not named:  # A kind alone: "the switches under Push", "the categories".
             grouped = every and control.type in FIELDS and not beyond(said, roots(" ".join(control.within[-1:])))
             listed = self.layout.is_lead(control) or control.type == "RadioButton" or grouped
@@ -202,21 +209,11 @@ class Scene(Evidence):
         unsaid = beyond(content(re.sub(r"\(.*\)|\[.*\]", "", used)), known)
         if control.type in FIELDS and [word.text for word in unsaid] == ["name"]:
             unsaid = ()
-        if len(unsaid) > _MOST_UNSAID or denies(unsaid) or any(word.text in _OPPOSITES for word in unsaid):
+        if len(unsaid) > _MOST_UNSAID or denies(unsaid) or any(word.text in OPPOSITES for word in unsaid):
             return None
         if not _numbers_agree(said, used) or (unsaid and _mixes_names(said, others)):
             return None
         return _Fit(len(others), bool(unsaid), kind, control)
-
-    def _surroundings(self, control: Control) -> frozenset[str]:
-        return frozenset().union(*map(roots, self.around(control)))
-
-    def around(self, control: Control) -> list[str]:
-        """The names of its groups and sections, and the other texts of its row."""
-        layout = self.layout
-        row = (c.text for c in layout.record_of.get(control.id, ()) if c.type in WORDED and c is not control)
-        branch = [layout.branches[control.id]] if control.id in layout.branches else []
-        return [*control.within, *(heading.name for heading in layout.sections.get(control.id, ())), *branch, *row]
 
 
 @lru_cache(maxsize=1024)

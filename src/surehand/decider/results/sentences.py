@@ -6,8 +6,12 @@ from typing import NamedTuple
 
 _ADVERBS = re.compile(
     r",? (?:right now|at the moment|as expected|once again|for now|by now|in the way|at all|so far|this time)\b"
+    r"| (?:as well|too|next to it|beside it)(?=,|$| and )"
+    r"|(?<!\bis)(?<!\bare) (?:on the (?:left|right)$|(?:at|in|on|near) the (?:top|bottom|upper|lower|left|right)"
+    r"(?:[- ](?:left|right|hand|corner|side))* of the (?:page|screen|window)\b)"
     r"|(?<!just as)(?<!,) (?:now|still|currently|already|just(?! as)|again|also|indeed|yet|clearly|finally|successfully"
-    r"|correctly|properly|completely|fully|actually|then|immediately|automatically(?= \w)|separate|instead)(?=[ ,]|$)"
+    r"|correctly|properly|completely|fully|actually|then|immediately|briefly|visibly|temporarily|accordingly|entirely"
+    r"|automatically(?= \w)|separate|instead(?! of))(?=[ ,]|$)"
     r"|(?:(?<= are)|(?<= have)) (?:both|all)(?= [a-z]+(?: |$))"
     r"|^according to the (?:status bar|page|screen|footer),? "
     r"|^(?:(?:now|then|finally|afterwards?|as a result|currently),? |"
@@ -17,12 +21,29 @@ _ADVERBS = re.compile(
 _SPELT_OUT = (
     (r"\bcan(?:not|['’]t)\b", "can not"),
     (r"\bwon['’]t\b", "will not"),
+    (
+        r"(?<= )(?:is |are |has been |was )?(?:updat|chang|refresh)e[sd]? to (show|display|read|reflect|list)\b",
+        r"\1s",
+    ),
+    (r"(?<= )(?:reflects|describes|presents|features|reveals)(?= )", "shows"),
+    (r"(?<= )(?:keeps|retains)(?= (?:the value|the text|\x02))", "holds"),
+    (r"(?<= )consists of\b", "is exactly"),
+    (r"(?<= )(?:has |have )?(?:begins?|began|begun|start(?:s|ed)?) (?=[a-z]+ing\b)", "is "),
+    (r"(?<= saved )(?:under|with) the (?:file ?)?name\b", "as"),
+    (r"(?<= )pre-?(?=selected|checked|filled|populated)", ""),
+    (r"(?<= )populated with\b", "filled with"),
+    (r"(?<= )than it was(?: before)?\b", "than before"),
+    (r"(?<= )(?:sits|is waiting|is blinking|is placed|is positioned)(?= (?:in|on|at) )", "is"),
+    (r"(?<=[a-z] )#(?=\d)", ""),
     (r"\bI['’]m\b", "I am"),
     (r"\b([Ww]e|[Yy]ou)['’]re\b", r"\1 are"),
     (r"(?<=\bis) left(?= [a-z])|(?<=\bbeen) left(?= [a-z])| each(?= ha| sh| con)| in it$", ""),
     (r",? (?:without(?: any)?|with no) (error|warning)s?(?: message)?$", r" and no \1 is shown"),
     (r"^(?:Nobody|No one|Nothing) (from|named|called|by)\b", r"No row \1"),
-    (r"(?<=\w)n['’]t\b", " not"),
+    (r"^Some(?:one|body|thing) (from|named|called|by)\b", r"A row \1"),
+    (r"(?<= )(?:at|along) the (?:top|bottom) of (?=the dialog)", "in "),
+    (r"(?<= )filtered out\b", "hidden"),
+    (r"(?<=\w)n['’]t\b(?!\xa0)", " not"),
     (r"\b([Tt]here|[Ii]t|[Nn]othing)['’]s\b", r"\1 is"),
     (r"\bnot (.*) any ?(?:more|longer)\b", r"no longer \1"),
     (r" any ?(?:more|longer)\b", ""),
@@ -36,11 +57,13 @@ _TURNS = (
     (r"(?:i|we|you|the user|the browser) (?:am|are|is|lands?|landed) (?:back )?(?:on|at|taken to) (.+)", r"\1 is open"),
     (r"(?:the )?(?:cursor|caret) is (?:in|on|at) (line|column) (\d+)", r"the \1 is \2"),
     (
-        r"(?:the )?(?:text |keyboard |input )?(?:cursor|caret|focus) (?:is|has moved|moved|moves|sits) (not )?"
-        r"(?:in|on|to|into) (.+)",
+        r"(?:the )?(?:text |keyboard |input )?(?:cursor|caret|focus) "
+        r"(?:is(?: back)?|(?:has )?(?:move|return)(?:e?d|s)|sits) (not |no longer )?(?:in|on|to|into) (.+)",
         r"\2 is \1focused",
     ),
     (r"nothing (?:is|has been|was) (?:typed|entered|written) (?:in|into) (.+)", r"\1 is empty"),
+    (r"there is nothing in (.+)", r"\1 is empty"),
+    (r"the selection is (?:on|at) (.+)", r"\1 is selected"),
     (r"nothing (?:has )?(?:happened|happens|changed|changes)(?: (?:in|on) (.+))?", r"it \1 is unchanged"),
     (r"the (?:dialog|window|page|app) is on (?:its|the) (.+ tab)", r"the \1 is selected"),
     (r"(?:the )?contents of (\S+) are (?:listed|shown|displayed|showing)", r"\1 is open"),
@@ -67,7 +90,9 @@ _HELPERS = re.compile(
 )
 _COPULA = re.compile(r"\b(?:is|are|was|were|be|been|gets?|got|becomes?|became|stay\w*|remain\w*)\b")
 _EVENT = re.compile(r"\b(?:got|became|ha(?:s|ve) become)\b|\b(?:was|were|been) (?=turned|switched|toggled)")
-VERBS = re.compile(r"(?:^| )(?:is|are|was|were|has|have|not|or|if|unless|until|when|whether|because|but)(?: |$)")
+VERBS = re.compile(
+    r"(?:^| )(?:is|are|was|were|has|have|not|or|if|unless|until|when|whether|because|but|instead|rather)(?: |$)"
+)
 """No subject has one of these, unless it has swallowed a clause."""
 
 
@@ -146,7 +171,7 @@ def several(phrase: str) -> list[str]:
     parts = re.split(r",? (?:and|or|nor) |, ", re.sub(r"^(?:both|any) (?=.* and )", "", phrase, flags=re.I))
     if len(parts) == 1:
         return parts
-    if first := re.fullmatch(r"((?:the )?[a-z]+s (?:for|named|called)) (.+)", parts[0], re.I):
+    if first := re.fullmatch(r"((?:the )?[a-z]+s (?:for|named|called|labell?ed)) (.+)", parts[0], re.I):
         return [f"{first[1]} {part}" for part in (first[2], *parts[1:])]
     last = re.fullmatch(r".+?( (?:[a-z]+s|field|button|box|tab))", parts[-1])
     return [

@@ -1,13 +1,15 @@
 """Claims that say in a sentence what a setting's label says: "Hidden files are shown"."""
 
+import re
+
 from surehand.checks import Verdict
 from surehand.decider.results.claims import Claim
 from surehand.decider.results.english import Words, beyond, content, denies, listed, read, roots, roots_of
 from surehand.decider.results.kinds import APPLICATION
 from surehand.decider.results.layout import FIELDS
-from surehand.decider.results.scene import Scene
+from surehand.decider.results.scene import OPPOSITES, Scene
 
-_UNSAID = listed("automatically always")
+_UNSAID = listed("automatically always make")
 
 
 def _said(claim: Claim, scene: Scene) -> Words:
@@ -25,9 +27,34 @@ def is_ticked(claim: Claim, scene: Scene) -> Verdict:
         for control in scene.layout.controls
         if "checkable" in control.states and len(said) > 1 and not denies(content(control.name))
         if not beyond(said, roots(control.name))
-        and not beyond(content(control.name), roots_of(said) | application | _UNSAID)
     ]
-    return scene.state_of(ticks[0], "checked") if len(ticks) == 1 else None
+    if len(ticks) != 1:
+        ticks = [c for c in ticks if not beyond(content(c.name), roots_of(said) | application | _UNSAID)]
+    unsaid = beyond(content(ticks[0].name), roots_of(said) | application | _UNSAID) if ticks else ()
+    if len(ticks) != 1 or len(unsaid) > 1 or roots_of(unsaid) & OPPOSITES:
+        return None
+    return scene.state_of(ticks[0], "checked")
+
+
+def is_described(clause: str, scene: Scene) -> bool:
+    """ "Duplicates will be overwritten" tells of a ticked box. "The email is sent" may tell of an event."""
+    general = re.search(r"\b(?:will|when|always|set to)\b", clause) or not re.match(r"(?:[Tt]he|[Aa]n?) ", clause)
+    if not general or re.search(r"\b(?:was|were|has|have|got)\b", clause) or denies(read(clause)):
+        return False
+    said = beyond(content(clause), _UNSAID | {"will", "set"})
+    boxes = [
+        control
+        for control in scene.layout.controls
+        if "checkable" in control.states and len(beyond(said, roots(control.name))) <= len(said) - 2
+        if not beyond(said, roots(control.name) | scene.layout.surroundings(control))
+    ]
+    if len(boxes) != 1 or not scene.state_of(boxes[0], "checked") or "disabled" in boxes[0].states:
+        return False
+    unsaid = beyond(content(boxes[0].name), roots_of(said))
+    if len(unsaid) > len(said) - 2 or denies(unsaid) or roots_of(unsaid) & OPPOSITES:
+        return False
+    old = scene.earlier.look.again(boxes[0])
+    return not (scene.acted and old and "checked" in old.states and "will" not in clause)
 
 
 def has_figure(claim: Claim, scene: Scene) -> Verdict:

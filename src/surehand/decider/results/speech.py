@@ -16,24 +16,27 @@ _GOOD = listed("success confirmation")
 _NEUTRAL = (
     MESSAGES | listed("warning new inline info information pop up popup bar bottom top result output log")
 ) - _BAD
-_ASKING = listed("whether if want would like which what where how enter about sure really confirm")
+_ASKING = listed("whether if want would like which what where how enter about sure really confirm before should")
 _ABOUT = re.compile(r"(.+?) (?:about|regarding|concerning|saying|reading|stating|that says|that|confirming) (.+)")
 
 
 def is_message(subject: str) -> bool:
     """Whether a subject is some message: "a validation error", "the cookie notice", "a warning about the account"."""
+    subject = re.sub(r"^(?:Error|Warning)$", lambda word: word[0].lower(), subject)
     head = read(about[1] if (about := _ABOUT.fullmatch(subject)) else subject)[-1:]
+    if re.search(r"\b(?:error|warning|success|confirmation) (?:line|text|label|note)$", subject):
+        return True
     return bool(head) and not head[0].proper and not beyond(head, MESSAGES - {"line", "text", "label", "note"})
 
 
-def _is_error(control: Control, scene: Scene) -> bool:
+def is_error(control: Control, scene: Scene) -> bool:
     """An error need not call itself one."""
     flagged = any("invalid" in c.states for c in scene.layout.controls)
     alert = any("alert" in c.states for c in scene.look.around(control))
     return messages.is_trouble(control.name) or (flagged and alert)
 
 
-def _is_good(control: Control) -> bool:
+def is_good(control: Control) -> bool:
     said = read(control.name)
     done = any(word.past or word.roots & {"complete", "success", "successfully", "thank"} for word in said)
     return done and not (denies(said) or messages.is_trouble(control.name) or control.name.endswith(("?", "…", "...")))
@@ -43,12 +46,12 @@ def _of_kind(said: Words, scene: Scene) -> tuple[list[Control], Words]:
     """The texts that are of the kind that a subject says, and its other words."""
     found = messages.texts(scene)
     if len(beyond(said, _BAD)) < len(said):
-        found = [control for control in found if _is_error(control, scene)]
+        found = [control for control in found if is_error(control, scene)]
     elif len(beyond(said, _GOOD)) < len(said):
-        found = [control for control in found if _is_good(control)]
+        found = [control for control in found if is_good(control)]
     elif any(word.text == "warning" for word in said):
         alerts = {c.id for c in scene.layout.controls if {"alert", "dialog"} & set(c.states)}
-        found = [c for c in found if c.parent in alerts or "warning" in roots(c.name) or _is_error(c, scene)]
+        found = [c for c in found if c.parent in alerts or "warning" in roots(c.name) or is_error(c, scene)]
     return found, beyond(said, _BAD | _GOOD | _NEUTRAL)
 
 
@@ -68,7 +71,7 @@ def meant(claim: Claim, scene: Scene) -> list[Control]:
         return found
     # "A message appears" is not met by any old text.
     fresh = [c for c in found if scene.is_fresh(c) and c.id not in scene.layout.record_of]
-    return [c for c in fresh if (messages.is_notice(c, scene) and scene.before) or (scene.before and _is_good(c))]
+    return [c for c in fresh if (messages.is_notice(c, scene) and scene.before) or (scene.before and is_good(c))]
 
 
 def message_is_there(claim: Claim, scene: Scene) -> Verdict:
@@ -84,24 +87,25 @@ def message_is_there(claim: Claim, scene: Scene) -> Verdict:
             {"alert", "invalid"} & set(c.states) for c in scene.look.visible
         )
         news = [c for c in messages.texts(scene) if scene.before and scene.is_fresh(c) and c.name.endswith((".", "!"))]
-        suspect = suspect or any(not _is_good(c) and c.id not in scene.layout.record_of for c in news)
+        suspect = suspect or any(not is_good(c) and c.id not in scene.layout.record_of for c in news)
         return None if suspect or (claim.ceased and not was) or not scene.whole else False
     if general and not was:
         earlier = [c for c in _of_kind(said, scene.earlier)[0] if messages.is_notice(c, scene.earlier)]
         now = _of_kind(said, scene)[0]
-        unsure = any(c in notices or scene.is_fresh(c) for c in now) or any(not _is_error(c, scene) for c in notices)
+        unsure = any(c in notices or scene.is_fresh(c) for c in now) or any(not is_error(c, scene) for c in notices)
         return None if unsure or (claim.ceased and not earlier) or not scene.whole or scene.in_dialog else False
     if not was or any(control.name in was for control in scene.look.controls):
         return None
     # Another error may have taken its place.
-    if any(scene.is_fresh(c) and _is_error(c, scene) for c in messages.texts(scene)) and "\x02" not in claim.bare:
+    if any(scene.is_fresh(c) and is_error(c, scene) for c in messages.texts(scene)) and "\x02" not in claim.bare:
         return None
     return scene.missing(lambda _: True)
 
 
 def _speakers(claim: Claim, scene: Scene) -> list[Control]:
     said = content(claim.meant(claim.bare))
-    if not beyond(said, APPLICATION | {"anything", "something", "system"}):
+    names = roots(scene.look.window.application if scene.look.window else "")
+    if not beyond(said, APPLICATION | names | {"anything", "something", "system"}):
         return messages.texts(scene)
     if is_message(claim.bare):
         found, topic = _of_kind(said, scene)
@@ -128,12 +132,20 @@ def says(claim: Claim, scene: Scene) -> Verdict:
         return any(states_it(control.name, clause) for control in _speakers(claim, scene)) or None
     found = _speakers(claim, scene)
     if claim.how.startswith("complain"):
-        found = [control for control in found if _is_error(control, scene)]
+        found = [control for control in found if is_error(control, scene)]
+    clause = messages.shortened(clause, scene)
+    if claim.how.startswith("confirm") and (deed := re.fullmatch(r"the (\w+)", clause)):  # "It confirms the update".
+        news = [c for c in found if scene.before and scene.is_fresh(c) and is_good(c)]
+        return any(word.past and word.roots & roots(deed[1]) for c in news for word in read(c.name)) or None
+    if (wrong := re.fullmatch(r"(.+) (?:is|was) (?:invalid|not valid|incorrect)", clause)) and any(
+        is_error(c, scene) and messages.says(c.name, f"a valid {wrong[1]}") for c in found
+    ):
+        return True
     if any(messages.says(control.name, clause, strict=claim.how.startswith("confirm")) for control in found):
         return True
     # Only a text that has none of the words is sure not to say it in some other way.
     general = not beyond(content(claim.name), APPLICATION | {"anything"})
-    if general and "fail" in roots(clause) and not any(_is_error(c, scene) for c in found):
+    if general and "fail" in roots(clause) and not any(is_error(c, scene) for c in found):
         return None if scene.in_dialog or not scene.whole else False
     return None
 
@@ -143,6 +155,8 @@ def asks(claim: Claim, scene: Scene) -> Verdict:
     if _is_no_dialog(claim, scene):
         return False
     said = beyond(content(claim.meant(claim.value)), _ASKING)
+    if not said and "confirm" in roots(claim.value):
+        return any(c.type == "Text" and "?" in c.name for c in scene.dialog_controls) or None
     found = _speakers(claim, scene)
     known = [roots(c.name) for c in found if re.search(r"\?|\b(?:enter|please|choose|select|must)\b", c.name, re.I)]
     inside = scene.dialog_controls

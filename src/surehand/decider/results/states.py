@@ -8,8 +8,9 @@ from surehand.decider.results import values
 from surehand.decider.results.claims import Claim
 from surehand.decider.results.english import beyond, content, read, roots, roots_of
 from surehand.decider.results.kinds import APPLICATION
-from surehand.decider.results.layout import WORDED
-from surehand.decider.results.scene import Scene
+from surehand.decider.results.layout import WORDED, Record, lead
+from surehand.decider.results.places import place
+from surehand.decider.results.scene import Found, Scene
 from surehand.decider.results.windows import is_in_front
 from surehand.screen import Control
 
@@ -74,6 +75,10 @@ def state(claim: Claim, scene: Scene) -> Verdict:
         return _state_of(control, claim, scene) is not None or control.type == "MenuItem"
 
     found = scene.find(claim.placed, able)
+    if claim.subject.lower() == "anything" and wanted == "selected":
+        found = Found(tuple(map(lead, scene.layout.main)) if not scene.look.more else (), "some")
+    elif not found and claim.place and (among := place(claim.written(claim.place), scene)):
+        found = scene.find(claim.name, able, among)
     if found.quantifier == "all" and scene.look.more and any(control.row for control in found.controls):
         return None
     if found:
@@ -111,4 +116,12 @@ def can(claim: Claim, scene: Scene) -> Verdict:
         if control.type in ("Button", "MenuItem", "Hyperlink") and control.id not in scene.ignored
         if said and not beyond(said, roots(control.name)) and roots_of(read(control.name)[:1]) & known
     ]
+    if not commands and claim.subject and " " not in claim.value:  # A row has a button of its own for it.
+        rows = scene.find(claim.name, lambda c: c.id in scene.layout.record_of and c.type in WORDED)
+        return rows.verdict(lambda row: _row_can(scene.layout.record_of[row.id], claim.value))
     return agreed("disabled" not in control.states for control in commands)
+
+
+def _row_can(row: Record, verb: str) -> Verdict:
+    buttons = (c for c in row if c.type == "Button" and roots_of(read(c.name)[:1]) & roots(verb))
+    return agreed("disabled" not in button.states for button in buttons)

@@ -5,24 +5,29 @@ import re
 from collections.abc import Callable, Iterator
 
 from surehand.checks import Verdict, agreed, equal, includes, negate, states_it
+from surehand.decider.results import facts
 from surehand.decider.results.claims import THE, WINDOW, Claim, is_literal, is_quoted
 from surehand.decider.results.conventions import unnamed_part
-from surehand.decider.results.english import beyond, content, denies, listed, number, read, roots, roots_of
-from surehand.decider.results.kinds import APPLICATION
+from surehand.decider.results.english import beyond, content, listed, number, read, roots, roots_of
+from surehand.decider.results.kinds import APPLICATION, AREAS, VAGUE
 from surehand.decider.results.layout import FIELDS
 from surehand.decider.results.places import place
 from surehand.decider.results.scene import CHOSEN, Scene
 from surehand.naming import labelled
-from surehand.screen import UNSURE, Control
+from surehand.screen import UNSURE, Control, main_window
 
 Test = Callable[[str, str], bool]
 
 _TITLE = re.compile(
-    rf"{THE}(?:(?:(?:window|dialog|page)(?:['’]s)? )?title(?: ?bar)?|title of the (?:window|dialog|page))", re.I
+    rf"{THE}(?:(?:(?:window|dialog|page|browser tab)(?:['’]s)? )?title(?: ?bar)?|title of the (?:window|dialog|page))",
+    re.I,
 )
 _STAND_INS = (
-    (rf"{THE}(?:(?:\w+(?:['’]s)? )?(?:display|readout)|result|answer|calculator)", "the display"),
-    (rf"{THE}(?:(?:document|editor)(?:['’]s)? )?(?:text|contents?)", "the document"),
+    (
+        rf"{THE}(?:(?:\w+(?:['’]s)? )?(?:display|readout)|(?:calculat\w+ )?result(?: of the \w+)?|answer|calculator)",
+        "the display",
+    ),
+    (rf"{THE}(?:(?:document|editor)(?:['’]s)? )?(?:text|contents?|body)", "the document"),
 )
 """What else people call the controls that have no name."""
 _OF = re.compile(
@@ -31,7 +36,6 @@ _OF = re.compile(
     re.I,
 )
 _LINE = re.compile(rf"{THE}(first|second|third|last) line(?: of (.+))?", re.I)
-_LABELLED = re.compile(r"([^\W\d][^\d:=;|,\t]{1,40}?) *[:=]\s*([^;|\t]+?)(?=\s\s|[;|\t]|\s\w+:|$)")
 _SYMBOLS = {"asterisk": "*", "star": "*"}
 _UNITS = listed("$ € £ % ″ pt px cm mm")
 COMPARISONS = {
@@ -55,7 +59,9 @@ def same(actual: str, wanted: str) -> bool:
                 a.text == b.text or a.text.removesuffix("s") == f"{b.text}ward"
                 for a, b in zip(ours, theirs, strict=True)
             )
-        return equal(actual, wanted) or equal(re.sub(r" [(\[].*", "", actual), wanted)
+        return equal(actual.removesuffix("/") or "/", wanted.removesuffix("/") or "/") or equal(
+            re.sub(r" [(\[].*", "", actual), wanted
+        )
     unsaid = _UNITS - roots(wanted)
     spelt = [[word.text for word in read(text) if word.text not in unsaid] for text in (actual, wanted)]
     signs = [set(re.findall(r"[^\w\s.,$€£%″−-]", text)) for text in (actual, wanted)]
@@ -114,31 +120,25 @@ def _readings(subject: str, scene: Scene) -> Iterator[list[str]]:
     if fields.whole:
         yield [control.text for control in fields.controls]
     yield unnamed_part(subject, scene)
-    if not subject.endswith((" menu", " tab", " list")):
+    said = content(subject)
+    spare = VAGUE | (listed("order cart bill invoice amount price") if "total" in roots(subject) else set())
+    stated = [fact for fact in facts.about(said, scene, spare) if fact.control.type in ("Text", "StatusBar")]
+    yield [
+        fact.value for fact in stated if ":" in fact.control.name and not beyond(content(fact.label), roots(subject))
+    ]
+    if subject.rpartition(" ")[2] not in AREAS | {"menu", "tab"}:
         yield [
             value
             for c, value in labelled(subject, scene.look)
             if len(layout.record_of.get(c.id, ())) < 3 or ":" in c.name
         ]
-    said = content(subject)
-    pairs = [
-        (label, value, control)
-        for control in layout.controls
-        if control.type in ("Text", "StatusBar") and not denies(read(control.name.partition(":")[0]))
-        for label, value in _LABELLED.findall(control.name[:300])
-    ]
-    yield [
-        value
-        for label, value, control in pairs
-        if not beyond(content(label), roots(subject))
-        and not beyond(said, roots(" ".join((label, *scene.around(control)))))
-    ]
     cells = scene.find(subject, lambda c: c.id in layout.captions and c.type != "RadioButton" and c.value is None)
     yield [c.name for c in cells.controls if roots(layout.captions[c.id]) & roots(subject) and c.name]
     yield [control.text for control in fields.controls]
     yield _chosen(subject, scene)
-    tails = [value for label, value, _ in pairs if said and not beyond(said, roots_of(content(label)[-len(said) :]))]
-    yield tails if len(tails) == 1 else []
+    # "Backlog" is not the number in its heading "Backlog (3)".
+    figure = re.search(r"\b(?:count|counter|number|total|amount)\b", subject)
+    yield [f.value for f in stated if f.control.id not in layout.record_of and (figure or ":" in f.control.name)]
     if re.fullmatch(rf"{THE}(?:main |page(?:['’]s)? )?head(?:ing|line|er)", subject, re.I) and layout.headings:
         new = [
             heading for heading in layout.headings if scene.before and scene.is_fresh(heading) and "main" not in subject
@@ -170,11 +170,11 @@ def _chosen(subject: str, scene: Scene) -> list[str]:
         return [
             c.name
             for c in found
-            if not roots(c.name) & roots_of(said) - roots(" ".join(scene.around(c))) - {"tab"}
+            if not roots(c.name) & roots_of(said) - scene.layout.surroundings(c) - {"tab"}
             and scene.state_of(c, "selected")
         ]
     radios = [c for c in scene.layout.controls if c.type == "RadioButton" and "checked" in c.states]
-    groups = ((c, (scene.layout.captions.get(c.id, ""), *scene.around(c)[-1:])) for c in radios)
+    groups = ((c, (scene.layout.captions.get(c.id, ""), *scene.layout.around(c)[-1:])) for c in radios)
     return [c.name for c, names in groups if said and any(not beyond(said, roots(name)) for name in names)]
 
 
@@ -187,15 +187,17 @@ def _is_the_window(claim: Claim, test: Test) -> bool:
 def in_field(claim: Claim, scene: Scene) -> Verdict:
     """For a subject that has a value, and no list or page."""
     wanted, test, front = _wanted(claim), _test(claim), scene.look.window
-    if _is_the_window(claim, test):
+    if _is_the_window(claim, test) or (claim.subject.endswith((" row", " card")) and test not in (equal, same)):
         return None
     fields = scene.find(_stand_in(claim.placed, scene), _is_valued)
     if any({"password", "truncated", "unreadable", "drawn"} & set(control.states) for control in fields.controls):
         return fields.verdict(lambda control: scene.holds(control, wanted, test))
     found = held(claim.placed, scene)
     verdict = agreed(test(text, wanted) for text in found)
-    if front and found == [front.title]:  # An application adds its own name to the title of what it shows.
-        verdict = verdict or test(re.sub(r"\s+[-–—]\s+[^-–—]+$", "", front.title), wanted)
+    if front and found == [front.title]:
+        # Beside a dialog's title, the main window's may be meant. An application adds its own name to it.
+        title = front.title if "dialog" in claim.subject else main_window(scene.look.windows, front).title
+        verdict = verdict or test(title, wanted) or test(re.sub(r"\s+[-–—]\s+[^-–—]+$", "", title), wanted)
     if verdict is False and wanted and not is_literal(claim.value) and claim.value not in _SYMBOLS:
         # Unquoted words may be a description ("the old text"), so not finding them shows nothing.
         named = re.match(r"(?!(?:An?|The) )[A-Z]", claim.value) and len(claim.value.split()) <= 3
@@ -212,7 +214,7 @@ def holds(claim: Claim, scene: Scene) -> Verdict:
     if verdict is not None or (not everywhere and held(claim.placed, scene)):
         return verdict
     if claim.how == "titled" and re.fullmatch(rf"{THE}(?:{WINDOW}|page)", claim.subject, re.I):
-        return agreed(test(title, wanted) or title.startswith(f"{wanted} - ") for title in held("the title", scene))
+        return agreed(test(title, wanted) or title.startswith(f"{wanted} - ") for title in _titles(claim, scene))
     if not (is_literal(claim.value) or (re.search(r"\d", claim.value) and "status" in claim.subject.lower())):
         return None
     container = None if everywhere else scene.container(claim.placed)
@@ -232,6 +234,11 @@ def holds(claim: Claim, scene: Scene) -> Verdict:
         general = not beyond(content(claim.name)[:-1], listed("status success confirmation result"))
         return (general and any(test(text, wanted) for text in (*scene.texts(plain), *(c.text for c in plain)))) or None
     return verdict if verdict or is_literal(claim.value) else None
+
+
+def _titles(claim: Claim, scene: Scene) -> list[str]:
+    inner = [control.name for control in scene.dialog_controls if "dialog" in control.states and scene.on_page]
+    return inner if inner and not claim.subject.endswith(("page", "window")) else held("the title", scene)
 
 
 def is_empty(claim: Claim, scene: Scene) -> Verdict:
@@ -256,5 +263,6 @@ def is_filled(claim: Claim, scene: Scene) -> Verdict:
 
 def compares(claim: Claim, scene: Scene) -> Verdict:
     wanted = number(claim.meant(claim.value))
-    found = [number(text) for text in held(claim.placed, scene)]
+    unit = beyond((word for word in read(claim.value) if not word.numeric), _UNITS)
+    found = [None if beyond(unit, roots(text)) else number(text) for text in held(claim.placed, scene)]
     return agreed(None if one is None or wanted is None else COMPARISONS[claim.how](one, wanted) for one in found)

@@ -6,13 +6,15 @@ from dataclasses import replace
 
 from surehand.checks import Verdict, same_name
 from surehand.decider.results.claims import THE, WINDOW, Claim, is_quoted
-from surehand.decider.results.english import beyond, content, roots
+from surehand.decider.results.english import beyond, content, listed, roots
+from surehand.decider.results.kinds import RECORDS
 from surehand.decider.results.messages import is_trouble
 from surehand.decider.results.scene import Scene
 from surehand.naming import has_words
 from surehand.screen import Layer, main_window
 
 Rule = Callable[[Claim, Scene], Verdict]
+_OWN_MENU = RECORDS - {"file"} | listed("action option more overflow context right click")
 
 
 def about_window(claim: Claim) -> tuple[Rule, Claim] | None:
@@ -64,6 +66,10 @@ def _dialog(claim: Claim, scene: Scene) -> Verdict:
     return _unless_cut(claim, scene)
 
 
+def _new_dialog(claim: Claim, scene: Scene) -> Verdict:
+    return scene.in_dialog and (any(map(scene.is_new, scene.dialog_controls)) or None)
+
+
 def _unless_cut(claim: Claim, scene: Scene) -> Verdict:
     """A cut look may lack a page's own dialog or menu, but never a window."""
     return None if scene.look.cut and not scene.earlier.windows(claim.name) else False
@@ -88,7 +94,11 @@ def dialog_is_open(name: str, scene: Scene) -> Verdict:
     by_purpose = {"confirm": asks, "question": asks, "error": troubled and not asks, "warning": troubled or asks}
     by_purpose |= dict.fromkeys(("new", "create", "add"), bool(roots(" ".join(titles)) & {"new", "create", "add"}))
     columns = {control.name.lower() for control in inside if control.type == "HeaderItem"}
-    by_purpose |= dict.fromkeys(("file", "folder"), columns >= {"name", "size"})
+    by_purpose |= dict.fromkeys(
+        ("file", "folder", "chooser", "picker", "selection", "browser"), columns >= {"name", "size"}
+    )
+    by_purpose["unsaved"] = by_purpose["change"] = asks and "save" in roots(" ".join(texts))
+    by_purpose["alert"] = any("alert" in control.states for control in inside)
     said = beyond(content(name), frozenset(purpose for purpose, fits in by_purpose.items() if fits))
     if len(said) < len(content(name)):
         titles += texts
@@ -116,6 +126,13 @@ def menu_is_open(name: str, scene: Scene) -> Verdict:
     openers = scene.named(f"{name} menu") or scene.named(name)
     if any({"expanded", "collapsed"} & set(opener.states) for opener in openers):
         return any("expanded" in opener.states for opener in openers)
+    # A row's own menu has no name.
+    if (
+        items
+        and not beyond(content(name), _OWN_MENU | scene.layout.row_nouns)
+        and not any(c.within for c in items if c.layer is Layer.POPUP and not scene.on_page)
+    ):
+        return menu_is_open("", scene) or None
     in_page = any(opener.layer is Layer.PAGE for opener in openers) or (scene.on_page and name[0].isupper())
     return None if items or in_page else False
 
@@ -130,6 +147,7 @@ _SUBJECTS: tuple[tuple[str, Rule], ...] = (
     (rf"(?:new|second|another) (?:(.+?) )??window{_TITLED}", _new_window),
     (rf"(?:(.+?) )??(?<!dialog )window{_TITLED}", _window),
     (r"(?:(?:context|pop-?up|drop-?down|open) |(.+?) )?(?:sub)?menus?", _menu),
+    (rf"(?:new|second|another) {WINDOW}", _new_dialog),
     (rf"(?:modal |new )?(?:(.+?) )??{WINDOW}s?(?: window)?{_TITLED}", _dialog),
 )
 """Each pattern's group is the subject's own name, if it has one."""

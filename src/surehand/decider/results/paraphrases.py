@@ -1,0 +1,166 @@
+"""Other ways to put a clause, in plainer clauses that together say as much or more."""
+
+import re
+from collections.abc import Iterator
+
+from surehand.decider.results.english import NUMBER
+from surehand.decider.results.kinds import MESSAGES
+from surehand.decider.results.states import STATES
+from surehand.quoting import QUOTE
+
+_PARTS = {
+    "BE": r"(?:is|are|was|were|has been|have been|gets?|remains?|stays?)(?: not| no longer)?",
+    "SEEN": r"(?:(?:is|are|becomes?|remains?) )?(?:open(?:ed)?|shown|displayed|visible|showing|listed|loaded|up|present"
+    r"|expanded|there|offered|presented)|(?:has |have )?(?:appear(?:s|ed)?|open(?:s|ed)|pop(?:s|ped) up|loads?|expands"
+    r"|(?:shows?|c[oa]mes?) up|drops down)",
+    "SHOWS": "shows?|displays?|lists?|contains?|has|have|holds?|reads?|says?|includes?|offers?",
+    "SAYING": r"(?:(?:indicat|say|stat|confirm|read|report|explain|not|warn|announc)ing|(?:tell|inform)ing PERSON"
+    r"|(?:that|which) (?:says|reads|states|indicates|confirms)|to (?:say|confirm|indicate)"
+    r"|with the (?:text|message|words))(?: that)?",
+    "ASKING": r"(?:(?:ask|prompt|request)ing|(?:that|which) asks)(?: PERSON)?",
+    "HAVING": r"(?:with|showing|listing|offering|containing|including|displaying|revealing|presenting|featuring"
+    r"|(?:that|which) (?:shows|lists|contains|has|includes|offers))",
+    "MESSAGE": rf"(?:an?|the) (?:[\w-]+ )*?(?:{'|'.join(sorted(MESSAGES))})",
+    "STATE": "|".join(sorted([*STATES, "empty", "blank", "filled in"], key=len, reverse=True)),
+    "LITERAL": rf"{QUOTE}|{NUMBER}|\S+[.@]\w+|/\S*",
+    "NUMBER": NUMBER,
+    "QUOTE": QUOTE,
+    "PERSON": "(?:me|us|you|the user)",
+    "APP": r"(?:i|we|you|it|(?:the )?(?:user|app|application|browser|page|view|window|screen|site|wizard|dialog))",
+}
+_EITHER_WAY = (
+    # Notes without a verb.
+    (r"([^:=]+?)(?::| =) (.+)", r"\1 is \2"),
+    (r"((?:(?! (?:is|are|was|were|has|have|been)\b).)+?) ((?:not |no longer )?(?:\w+ed|set|shown|sent)\b.*)",
+     r"\1 is \2"),
+    # Other words for a state or a value.
+    (r"(.+) (?:appears?|looks?|seems?|shows?|BE (?:shown|displayed))(?: to be| as)? (STATE)", r"\1 is \2"),
+    (r"(.+ BE) in (?:the|an?|its) (STATE) (?:position|state)", r"\1 \2"),
+    (r"(.+ BE) the one (?:that is )?(STATE)", r"\1 \2"),
+    (r"(.+) (?:has |have |is )?(?:c[oa]mes?|brought|move[sd]) to the (?:front|foreground)", r"\1 is active"),
+    (r"(.+) (?:is|opens|opened) (?:in|set to) (.+\s(?:[Mm]ode|[Vv]iew))", r"\2 is selected"),
+    (r"(.+) (can (?:not )?be (?:chosen|clicked)) (?:from|in) (.+)", r"\1 in \3 \2"),
+    (r"(.+) (BE) (?:typed|entered|given) as (.+)", r"\3 \2 \1"),
+    (r"(.+) (BE) (?:typed|entered|inserted|pasted|written) (?:in|into) (?:the )?(.+)", r"\1 \2 in the \3"),
+    (r"(?:the )?(?:new |\w+ed )?(?:text|words?|answer|result|value|number|address) (LITERAL) (.+)", r"\1 \2"),
+    (r"(?:APP|the calculator) (SHOWS) (.+) as (the .+)", r"\3 \1 \2"),
+    (r"(.+) (SHOWS) the (?:text|words) (.+)", r"\1 \2 \3"),
+    (r"(.+) (SHOWS|is) (?:the|an?) (?:new |\w+ed |current |full )?(?:result|value|answer|(?:file ?)?name|path|text"
+     r"|number|amount|status|root|address|sum|total)(?: of|,)? (LITERAL)", r"\1 \2 \3"),
+    (r"(.+?)(?: header| heading)? SHOWS a count of (NUMBER)", r"the number of items in \1 is \2"),
+    (r"(.+) (?:shown|displayed|listed) (BE .+)", r"\1 \2"),
+    (r"((?:all |no |none of |every )?(?:of )?(?:the )?)(?:listed|visible|displayed|remaining|shown) (.+)", r"\1\2"),
+    (r"(no [a-z]+) (\w+ed (?:to|by|as) .+) SEEN", r"\1 is \2"),
+    (r"there (?:is|are) (no [a-z]+) (\w+ed (?:to|by|as) .+)", r"\1 is \2"),
+    (r"(.+) (BE) (?:on top of|in front of|over) the (?:main window|window|editor|page|document)", r"\1 \2 open"),
+    (r"(.+) (?:below|beneath|underneath|next to|beside|near|by) (the .+ (?:field|input|box))", r"\1 under \2"),
+    (r"(?:the )?(.+? (?:sub)?menu)(?:['’]s)? (?:entries|items|options|commands) are (.+)", r"the \1 is \2"),
+    (r"(.+ (?:sub)?menu) (?:(BE) expanded|expands)", r"\1 \2 open"),
+    (r"(.+ (?:sub)?menu) (?:is collapsed|collapses)", r"\1 is closed"),
+    (r"(.+) (?:has been|is|was) replaced", r"\1 is gone"),
+    (r"(.+ BE STATE) (?:for|on|in) the (?:selected |current )?(?:cell|text|selection|paragraph|document)", r"\1"),
+    (r"(.+ BE STATE) by default", r"\1"),
+    (r"(MESSAGE) ((?:under|below|in|on|at|for|next to) .+?) ((?:BE|has|disappears|clears|goes)\b.*)", r"\1 \3 \2"),
+    (r"the (?:selected )?(?:text|selection|paragraph|cell|word|line|heading) (BE) (?:in )?"
+     r"(bold|italic|underline|center|justified|left|right)(?:d|ed|s|[- ]aligned)?", r"the \2 button \1 checked"),
+    (r"(?:the )?([A-Za-z]+)s (\w+ed (?:to|by|as) .+) are (?:not|no longer) SEEN", r"no \1 is \2"),
+    (r"no (.+) (?:is|has been) (?:set|given|chosen)", r"the \1 is empty"),
+    (r"(no dialog) is (?:covering|blocking|over) the \w+", r"\1 is open"),
+    (r"nothing (?:says|indicates) (.+)", r"no message saying \1 is shown"),
+    (r"there is no (next|previous) page", r"\1 is disabled"),
+)  # fmt: skip
+"""These keep a denial where it is."""
+_UNLESS_DENIED = (
+    # A thing, and what it says or has.
+    (r"(?:(?:APP|the \w+) SHOWS |there is )?(MESSAGE)(?: SEEN)?,? SAYING:? (.+?)(?: SEEN)?", r"\1 says \2"),
+    (r"(MESSAGE)(?: SEEN)?[:,]? (QUOTE)(?: SEEN)?", r"\1 says \2"),
+    (r"((.+?) SEEN),? SAYING (.+)", r"\1", r"\2 says \3"),
+    (r"((.+?) SEEN),? ASKING (.+)", r"\1", r"\2 asks \3"),
+    (r"((MESSAGE) SEEN (?:under|below|in|on|next to) .+?),? SAYING (.+)", r"\1", r"\2 says \3"),
+    (r"(MESSAGE) that (.+) SEEN", r"\1 says \2"),
+    (r"(.+?) ASKING (.+?) SEEN", r"\1 is shown", r"\1 asks \2"),
+    (r"(?:an? |the )?(.+? SEEN(?: (?:in|on) .+?)?),? (?:with|and has) (.+) (STATE)", r"\1", r"\2 is \3"),
+    (r"(.+? SEEN),? with an? (STATE) (.+)", r"\1", r"the \3 is \2"),
+    (r"(.+? SEEN),? with (.+ (?:set to|showing|reading|containing|filled with) .+)", r"\1", r"\2"),
+    (r"((?:an? |the )?(.+?) SEEN(?: (?:in|on) .+?)?),? HAVING (.+)", r"\1", r"the \2 has \3"),
+    (r"(.+ window) showing ([^ ]+) (SEEN)", r"\1 \3", r"the title contains \2"),
+    (r"(?!.* window showing )(an? |the |)(.+?),? HAVING (.+?),? (SEEN)", r"\1\2 \4", r"the \2 has \3"),
+    (r"(.+? SEEN),? HAVING (.+)", r"\1", r"\2 is shown"),
+    (r"(?!.* window showing )(.+?),? HAVING (.+?),? (SEEN)", r"\1 \3", r"\2 is shown"),
+    (r"((.+?) SHOWS [^,]+), (show|read|contain|display|list|say)ing (.+)", r"\1", r"\2 \3s \4"),
+    (r"(.+),? (?:indicating|showing|meaning|marking) (?:that there are )?unsaved changes", r"\1",
+     "the document is modified"),
+    (r"(.+?),? each with (.+)", r"\1", r"every row has \2"),
+    (r"(.+ SHOWS) (?:\w+ ){1,2}(?:such as|like|including) (.+)", r"\1 \2"),
+    (r"(.+?)(?:,? and (?:other|more) \w+|,? and (?:others|more|so on)|, etc|,? among others)", r"\1"),
+    (r"(.+) (?:has|shows) (.+) (STATE)", r"\2 is \3 in \1"),
+    (r"(.+?) (?:lets|allows|enables) PERSON (?:to )?(?:choose|pick|select) (?:between|from) (.+)", r"\1 has \2"),
+    (r"(.+?) (?:lets|allows|enables) PERSON (?:to )?(.+?)(?: (?:the|this) \w+)?", r"\1 is shown", r"it can \2"),
+    (r"(.+? SEEN),? (?:and |is )?ready (?:for (?:input|editing|typing|use)|to use)", r"\1", "the page is ready"),
+    (r"the (column|tab|option|button)s are (.+ and .+)", r"there are \1s for \2"),
+    (r"APP SHOWS (.+ (?:page|screen|view|dialog|form|tab))", r"\1 is open"),
+    (r"APP (?:has |is |am |are )?(?:navigate[sd]?|redirect(?:s|ed)?|move[sd]? on|go(?:es|ne)?|went|return(?:s|ed)?"
+     r"|switche?[sd]?|proceed(?:s|ed)?|advance[sd]?|taken|brought|change[sd]|move[sd])(?: back)? to (.+)",
+     r"\1 is open"),
+    (r"(?:APP|MESSAGE) (thank|welcome)s (.+)", r"it says \1 \2"),
+    (r"(.+) is the (STATE) .+", r"\1 is \2"),
+    (r"(.+) (is|are) ([^,]+?),? and ([^,]+)", r"\1 \2 \3", r"\1 \2 \4"),
+    (r"(.+) both (has|have) (.+)", r"\1 \2 \3"),
+    (r"(?:an?|the) (?:\w+ )?form HAVING (.+ fields) SEEN", r"\1 are shown"),
+    (r"the (\w+) is confirmed", r"it confirms the \1"),
+    (r"(.+) (?:uses|is using) (the .+ (?:layout|theme|style|template|format|mode))", r"\2 is selected"),
+    (r"(?:the )?(?:\w+ )?progress SEEN(?: for (.+))?", r"a progress bar is shown for \1"),
+    (r"an? (?:new )?(\w+) (.*(?:added|inserted|appears?|appeared)) at the (top|bottom|end) of (.+)",
+     r"a \1 \2 in \4", r"the new \1 is \3 in \4"),
+    (r"the (?:sum|total|average) (LITERAL) (.+ in (?:cell )?[A-Z]+\d+)", r"\1 \2"),
+    (r"(an? .+ (?:button|link)) SEEN (?:for|next to|beside) (.+)", r"\2 has \1"),
+    (r"(.+) is the only [a-z]+(?: left)? (?:in|on|under) (.+)", r"only \1 is in \2"),
+    # One thing and not another.
+    (r"(.+ (?:SHOWS|is|are) .+?),? (?:instead of|rather than) NUMBER", r"\1"),
+    (r"(.+?) (SHOWS|is) (.+?),? (?:instead of|rather than|in place of) (.+)", r"\1 \2 \3", r"\1 does not \2 \4"),
+    (r"(.+?) (?:is |are )?(STATE|SEEN),? (?:instead of|rather than|in place of) (.+)", r"\1 is \2", r"\3 is not \2"),
+    (r"(?:.+ SHOWS only|.+ only SHOWS) (?:the )?(\D+) ([a-z]+)s", r"every \2 is \1"),
+    (r"only (?:the )?(\D+) ([a-z]+)s (?:SEEN|remain)(?: in the \w+)?", r"every \2 is \1"),
+    (r"(?:.+ SHOWS only|only) ([a-z]+)s (?:with|that are|whose \w+ is) (.+?)(?: SEEN)?", r"every \1 has \2"),
+    (r"(\S+\.\w+) (?:is|has been) (?:named|called) (.+)", r"\1 was renamed to \2"),
+    (r"(.+) (?:SHOWS only|is left with) (.+)", r"only \2 is in \1"),
+    (r"(.+) (?:is|are) (?:filtered|narrowed)(?: down)? to (?:show )?(?:only )?(.+)", r"\1 shows only \2"),
+    # Changes.
+    (r"(.+) ((?:went|goes|grew|shrank|dropped|rose|fell)(?: up| down)?(?: from NUMBER)? to NUMBER) ([a-z]+s)",
+     r"the number of \3 in \1 \2"),
+    (r"(.+?) (?:has |have )?left (.+)", r"\1 has gone from \2"),
+    (r"(.+?) (?:has |have )?join(?:s|ed) (.+)", r"\1 is added to \2"),
+    (r"(.+?) (?:has )?gain(?:s|ed) (.+)", r"\2 appeared in \1"),
+    (r"(.+?) (?:has )?los(?:t|es) (?:its |the )?(.+)", r"\2 has gone from \1"),
+    (r"(.+) (?:heads|tops|leads) (.+)", r"\1 is first in \2"),
+    (r"(.+) is (NUMBER) (lower|higher)(?: than before)?", r"\1 is \3 by \2"),
+    (r"all (?:the )?([a-z]+s) (?:are|were|have been) (?:removed|deleted|cleared) from (.+)", r"\2 has no \1"),
+    (r"((?:(?!says).)+?) (?:has )?fail(?:s|ed)(?: with an error(?: message)?)?", r"an error says \1 failed"),
+    (r"(.+?) (?:has |have )?(?:start(?:s|ed)?|begins?|began|begun)", r"\1 is in progress"),
+    (r"(.+) (?:while|as) (.+) loads?", r"\1", r"\2 is loading"),
+)  # fmt: skip
+"""A denial, a condition or an "or" may reach over all the parts, so these are only for clauses without one."""
+_HEDGED = re.compile(
+    r"(?:^[Nn]| n)(?:o|ot|ever|one|either|othing)\b(?! [a-z]+ (?:found|available))| (?:or|if|unless|until) "
+)
+_ASIDE = re.compile(r" (?:that|saying|stating|indicating|reading|asking|whether) .*")
+
+
+def _compiled(table: tuple[tuple[str, ...], ...]) -> list[tuple[re.Pattern[str], list[str]]]:
+    part = re.compile(rf"\b(?:{'|'.join(_PARTS)})\b")
+
+    def spelt(pattern: str) -> str:
+        return part.sub(lambda found: f"(?:{spelt(_PARTS[found[0]])})", pattern)
+
+    return [(re.compile(spelt(pattern)), forms) for pattern, *forms in table]
+
+
+_ALWAYS, _PLAINLY = _compiled(_EITHER_WAY), _compiled(_UNLESS_DENIED)
+_OPENER = re.compile(r"(?:The|An?|No|All|Only|There|It|I|We|You|Nothing|None|Every|Text)\b")
+
+
+def paraphrases(clause: str) -> Iterator[list[str]]:
+    clause = _OPENER.sub(lambda word: word[0].lower(), clause, 1) if _OPENER.match(clause) else clause
+    for pattern, forms in _ALWAYS + ([] if _HEDGED.search(_ASIDE.sub("", clause)) else _PLAINLY):
+        if found := pattern.fullmatch(clause):
+            yield [re.sub(r" +", " ", found.expand(form)) for form in forms]
