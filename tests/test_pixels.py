@@ -15,7 +15,8 @@ from surehand.desktop.pixels.regions import Region
 from surehand.screen import Box, Layer, Look, Picture
 
 READER = Reader()
-CANVAS = """<canvas id=c width=500 height=200></canvas><script>
+CANVAS = """<canvas id=c width=500 height=200></canvas><button onclick="over.hidden = false">Cover</button>
+<div id=over hidden style="position: absolute; top: 150px; left: 300px"><p>First<p>Second<p>Third</div><script>
 const pen = c.getContext("2d"), names = ["Start", "Pause", "Delete"];
 function draw(status) {
     pen.fillStyle = "#123"; pen.fillRect(0, 0, 500, 200); pen.fillStyle = "white"; pen.font = "16px sans-serif";
@@ -130,6 +131,8 @@ def test_words_on_a_canvas_are_clicked_one_by_one(desktop, site):
     result = desktop.run_plan([expecting("Click Pause", 'The page shows "Laps"'), "Read Laps as laps", "Click Delete"])
     assert (result.values, site.told) == ({"laps": "12"}, ["Pause"])
     assert "delete something" in result.needs_confirmation
+    assert desktop.run_plan([expecting("Click Cover", 'The page shows "Third"')]).finished
+    assert not any(control.drawn for control in desktop.look().controls)  # It has become the page's backdrop.
 
 
 def test_a_file_is_moved_in_thunars_icon_view(desktop, tmp_path):

@@ -9,6 +9,7 @@ from surehand.desktop.protocol import Surface
 from surehand.screen import Box, Control, Layer, Look, Window, unblocked
 
 _SMALLEST_CANVAS = 8000
+_MOST_OVER = 2
 _PATIENCE, _PATIENCE_WHILE_LOADING = 1.0, 3.0
 """Controls come a little after their window, which should not cost it a reading of its pixels."""
 
@@ -50,7 +51,14 @@ def canvases(look: Look) -> list[Region]:
         Region("folder" if "folder" in c.states else "canvas", c.box, c.window, c.layer, c)
         for c in look.visible
         if "canvas" in c.states and c.id not in parents and c.box.width * c.box.height >= _SMALLEST_CANVAS
+        if not _is_backdrop(c, look)
     ]
+
+
+def _is_backdrop(canvas: Control, look: Look) -> bool:
+    """A page that lays its own controls over a canvas says in those what it has to say."""
+    beside = (c for c in look.visible if (c.window, c.layer) == (canvas.window, canvas.layer) and c.type != "Pane")
+    return sum(c.box != canvas.box and not c.box.empty and canvas.box.encloses(c.box) for c in beside) > _MOST_OVER
 
 
 def of_windows(blank: list[Window], surfaces: list[Surface], look: Look) -> list[Region]:
