@@ -86,7 +86,8 @@ def _completed(clause: str, subject: str, last: str) -> str:
     if short := re.fullmatch(r"(.+ (?:is|are) not)", clause):
         return f"{short[1]} {re.split(r' (?:is|are) ', last)[-1]}"
     if re.match(
-        r"(?:it )?(?:is|are|has|have|does|shows|lists|contains|says|reads|offers|asks|holds|displays) ", clause
+        r"(?:it )?(?:is|are|has|have|does|no longer|(?:show|list|contain|say|read|offer|ask|hold|display|appear)s) ",
+        clause,
     ):
         return f"{subject} {clause.removeprefix('it ')}"
     return clause

@@ -52,6 +52,27 @@ def unnamed_part(subject: str, scene: Scene) -> list[str]:
     return [control.text for control in next(parts, [])]
 
 
+def _names(scene: Scene, type: str) -> set[str]:
+    return {control.name.lower() for control in scene.layout.controls if control.type == type}
+
+
+_APPLICATIONS: tuple[tuple[str, Callable[[Scene], object]], ...] = (
+    (r"(?:web )?browser", lambda scene: scene.on_page),
+    (r"file (?:manager|browser|explorer)", lambda scene: not scene.on_page and _address_bar(scene)),
+    (r"calculator", lambda scene: _names(scene, "Button") >= {*"0123456789", "="}),
+    (r"spreadsheet", _name_box),
+    (r"(?:text )?editor|word processor", lambda scene: not scene.on_page and scene.named("the document")),
+)
+
+
+def is_application(name: str, scene: Scene) -> bool:
+    """Whether the window in front is what people call "the file manager" or "the browser"."""
+    found = (
+        looks for kind, looks in _APPLICATIONS if re.fullmatch(rf"{THE}(?:{kind})(?: app\w*)?(?: window)?", name, re.I)
+    )
+    return not scene.in_dialog and any(looks(scene) for looks in found)
+
+
 def _title(scene: Scene) -> str:
     front = scene.look.window
     return main_window(scene.look.windows, front).title if front and not scene.on_page else ""

@@ -16,7 +16,7 @@ from surehand.decider.results.places import main_list, place
 from surehand.decider.results.scene import Scene
 from surehand.decider.results.sentences import several
 from surehand.decider.results.states import STATES
-from surehand.decider.results.values import COMPARISONS
+from surehand.decider.results.values import COMPARISONS, held
 from surehand.screen import Control
 
 _HOW_MANY = re.compile(rf"(?:only |exactly |({'|'.join(COMPARISONS)}) )?({NUMBER}|no) (.+)", re.I)
@@ -136,6 +136,9 @@ def counted_by(subject: str, scene: Scene) -> Decimal | None:
     """ "The number of cards in Backlog", "the Backlog count", "the object count"."""
     if parts := re.fullmatch(r"(?:the )?(?:number|count) of (.+?)(?: (?:in|on|under) (.+))?", subject, re.I):
         return count(parts[1], parts[2] or "", scene)
+    if re.fullmatch(r"the (?:count|counter)", subject, re.I) and not held(subject, scene):
+        tallies = [found[1] for c in messages.texts(scene) if (found := re.fullmatch(r"(\d+) [a-z]+", c.name))]
+        return number(tallies[0]) if len(tallies) == 1 else None
     if parts := re.fullmatch(r"(?:the )?(\w+) count (?:in|of|for) (.+)", subject, re.I):
         return count(parts[1], parts[2], scene)
     if parts := re.fullmatch(r"(?:the )?(.+?)(?:['’]s)? (?:count|counter|badge|tally)", subject, re.I):

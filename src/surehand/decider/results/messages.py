@@ -59,6 +59,12 @@ def texts(scene: Scene, among: Iterable[Control] | None = None) -> list[Control]
     ]
 
 
+def new_titles(scene: Scene) -> list[Control]:
+    """A page that has just come may tell the outcome in its title."""
+    pages = (c for c in scene.layout.controls if c.type == "Document" and c.value is None and scene.before)
+    return list(filter(scene.is_fresh, pages))
+
+
 def _is_alone(control: Control, scene: Scene) -> bool:
     """A line of a log, or a list's word on why it has no rows."""
     record = scene.layout.record_of.get(control.id)
@@ -80,9 +86,8 @@ def announces(clause: str, scene: Scene) -> bool:
         return False
     if re.search(r"\bconfirms\b| (?:is|are) (?:not )?on$", clause):  # A switch's label would have all its words.
         return False
-    titles = [c for c in scene.layout.controls if c.type == "Document" and c.value is None and scene.before]
     clause = shortened(clause, scene)
-    for control in (*texts(scene), *filter(scene.is_fresh, titles)):
+    for control in (*texts(scene), *new_titles(scene)):
         same = [word.text for word in content(control.name)] == [word.text for word in content(clause)]
         news = is_notice(control, scene) or (scene.before and scene.is_fresh(control))
         if same and not re.search(r"[?:]\s*$|\bto be\b", control.name) and len(content(clause)) > 1:
@@ -177,7 +182,7 @@ def _agrees(said: Words, clause: str, statement: str, strict: bool) -> bool:
         return False
     unsaid = beyond(content(statement), roots_of(ours) | known)
     told = any(word.past or word.roots & _SUCCESS for word in said)
-    done = strict or told
+    done = strict or told or (read(statement)[0].ongoing and not any(word.ongoing for word in said))
     if done and any(word.text in _NOT_YET or word.text == "%" for word in unsaid):
         return False
     if strict and not told and beyond((word for word in unsaid if not word.numeric), _UNSAID):

@@ -9,10 +9,10 @@ from surehand.decider.results.states import STATES
 from surehand.quoting import QUOTE
 
 _PARTS = {
-    "BE": r"(?:is|are|was|were|has been|have been|gets?|remains?|stays?)(?: not| no longer)?",
+    "BE": r"(?:is|are|was|were|has been|have been|gets?|becomes?|remains?|stays?)(?: not| no longer)?",
     "SEEN": r"(?:(?:is|are|becomes?|remains?) )?(?:open(?:ed)?|shown|displayed|visible|showing|listed|loaded|up|present"
     r"|expanded|there|offered|presented)|(?:has |have )?(?:appear(?:s|ed)?|open(?:s|ed)|pop(?:s|ped) up|loads?|expands"
-    r"|(?:shows?|c[oa]mes?) up|drops down)",
+    r"|(?:shows?|c[oa]mes?) up|drops down|launche[sd])",
     "SHOWS": "shows?|displays?|lists?|contains?|has|have|holds?|reads?|says?|includes?|offers?",
     "SAYING": r"(?:(?:indicat|say|stat|confirm|read|report|explain|not|warn|announc)ing|(?:tell|inform)ing PERSON"
     r"|(?:that|which) (?:says|reads|states|indicates|confirms)|to (?:say|confirm|indicate)"
@@ -20,7 +20,7 @@ _PARTS = {
     "ASKING": r"(?:(?:ask|prompt|request)ing|(?:that|which) asks)(?: PERSON)?",
     "HAVING": r"(?:with|showing|listing|offering|containing|including|displaying|revealing|presenting|featuring"
     r"|(?:that|which) (?:shows|lists|contains|has|includes|offers))",
-    "MESSAGE": rf"(?:an?|the) (?:[\w-]+ )*?(?:{'|'.join(sorted(MESSAGES))})",
+    "MESSAGE": rf"(?:(?:an?|the) (?:[\w-]+ )*?)?(?:{'|'.join(sorted(MESSAGES))})",
     "STATE": "|".join(sorted([*STATES, "empty", "blank", "filled in"], key=len, reverse=True)),
     "LITERAL": rf"{QUOTE}|{NUMBER}|\S+[.@]\w+|/\S*",
     "NUMBER": NUMBER,
@@ -46,7 +46,7 @@ _EITHER_WAY = (
     (r"(?:APP|the calculator) (SHOWS) (.+) as (the .+)", r"\3 \1 \2"),
     (r"(.+) (SHOWS) the (?:text|words) (.+)", r"\1 \2 \3"),
     (r"(.+) (SHOWS|is) (?:the|an?) (?:new |\w+ed |current |full )?(?:result|value|answer|(?:file ?)?name|path|text"
-     r"|number|amount|status|root|address|sum|total)(?: of|,)? (LITERAL)", r"\1 \2 \3"),
+     r"|number|amount|status|root|address|sum|total)(?: of|,|:)? (LITERAL)", r"\1 \2 \3"),
     (r"(.+?)(?: header| heading)? SHOWS a count of (NUMBER)", r"the number of items in \1 is \2"),
     (r"(.+) (?:shown|displayed|listed) (BE .+)", r"\1 \2"),
     (r"((?:all |no |none of |every )?(?:of )?(?:the )?)(?:listed|visible|displayed|remaining|shown) (.+)", r"\1\2"),
@@ -66,6 +66,10 @@ _EITHER_WAY = (
     (r"(?:the )?([A-Za-z]+)s (\w+ed (?:to|by|as) .+) are (?:not|no longer) SEEN", r"no \1 is \2"),
     (r"no (.+) (?:is|has been) (?:set|given|chosen)", r"the \1 is empty"),
     (r"(no dialog) is (?:covering|blocking|over) the \w+", r"\1 is open"),
+    (r"(.+) (?:drop-?down|dropdown list) (SEEN|BE closed|closes)", r"\1 menu \2"),
+    (r"(.+) dropdown (HAVING .+)", r"\1 menu \2"),
+    (r"(.+) form for (.+)", r"\1 dialog for \2"),
+    (r"(the results?) (?:section|area|panel) (.+)", r"\1 list \2"),
     (r"nothing (?:says|indicates) (.+)", r"no message saying \1 is shown"),
     (r"there is no (next|previous) page", r"\1 is disabled"),
 )  # fmt: skip
@@ -115,6 +119,17 @@ _UNLESS_DENIED = (
     (r"the (?:sum|total|average) (LITERAL) (.+ in (?:cell )?[A-Z]+\d+)", r"\1 \2"),
     (r"(an? .+ (?:button|link)) SEEN (?:for|next to|beside) (.+)", r"\2 has \1"),
     (r"(.+) is the only [a-z]+(?: left)? (?:in|on|under) (.+)", r"only \1 is in \2"),
+    (r"(the (?:result|answer|total)) (LITERAL) SEEN", r"\1 is \2"),
+    (r"((?:QUOTE|MESSAGE) SEEN) at the (?:top|bottom)", r"\1"),
+    (r"(.+ SEEN) (?:below|under) the (?:form|search (?:box|field|bar))", r"\1"),
+    (r"(.+ (?:page|file|document) SEEN) in ([A-Z]\w+|the browser)", r"\1", r"\2 is open"),
+    (r"(.+ SEEN),? with the (?:cursor|focus) (?:in|on) (.+)", r"\1", r"\2 is focused"),
+    (r"(.+), returning (?:PERSON )?to the (?:editor|document|main window)", r"\1", "no dialog is open"),
+    (r"((.+?) SHOWS .+) without (an? .+)", r"\1", r"\2 does not contain \3"),
+    (r"the (?:file|item) (?:appears|is listed|is shown) as (.+?)(?: in the list)?", r"the file was renamed to \1"),
+    (r".+ SHOWS the contents of (/\S*)", r"the location is \1"),
+    (r".+ SHOWS the contents of (.+)", r"\1 is open"),
+    (r"(.+) is marked with an error", r"\1 is invalid"),
     # One thing and not another.
     (r"(.+ (?:SHOWS|is|are) .+?),? (?:instead of|rather than) NUMBER", r"\1"),
     (r"(.+?) (SHOWS|is) (.+?),? (?:instead of|rather than|in place of) (.+)", r"\1 \2 \3", r"\1 does not \2 \4"),
@@ -156,7 +171,7 @@ def _compiled(table: tuple[tuple[str, ...], ...]) -> list[tuple[re.Pattern[str],
 
 
 _ALWAYS, _PLAINLY = _compiled(_EITHER_WAY), _compiled(_UNLESS_DENIED)
-_OPENER = re.compile(r"(?:The|An?|No|All|Only|There|It|I|We|You|Nothing|None|Every|Text)\b")
+_OPENER = re.compile(r"(?:The|An?|No|All|Only|There|It|I|We|You|Nothing|None|Every|Text|Confirmation|Error|Message)\b")
 
 
 def paraphrases(clause: str) -> Iterator[list[str]]:

@@ -3,6 +3,7 @@
 import re
 
 from surehand.decider.results.claims import THE, WINDOW
+from surehand.decider.results.conventions import is_application
 from surehand.decider.results.english import Words, beyond, content, denies, roots, roots_of
 from surehand.decider.results.kinds import APPLICATION, AREAS, DOCUMENTS, RECORDS
 from surehand.decider.results.layout import WORDED
@@ -23,6 +24,8 @@ def place(name: str, scene: Scene) -> list[Control] | None:
         (name.islower() or name[1:].islower()) and not beyond(said, DOCUMENTS)
     ):
         return layout.controls or None
+    if is_application(name, scene) and "editor" not in name:
+        return layout.controls
     items = [control for control in layout.controls if control.type == "MenuItem" and control.layer]
     if menu := _MENU.fullmatch(name):
         return items if items and menu_is_open(menu[1] or "", scene) else None

@@ -36,7 +36,7 @@ _PARTS = {
     r"|(?:tells?|informs?) (?:me|us|you|the user)|complains?",
     "CHANGES": r"(?:change|switche?|flip|turn|update|move|toggle|return|reset|revert|rename|jump|advance)(?:s|p?e?d)?"
     r"|(?:go(?:es|ne)?|went)",
-    "ENDED": r"finishe[sd]|complete[sd]?|done|ended|over",
+    "ENDED": r"finish(?:e[sd])?|complete[sd]?|done|ended|over",
     "COMPARED": "|".join(values.COMPARISONS),
     " PLACE": r"(?: (?:in|on|under|inside|within|at|for|among|from|of) (?P<place>.+))?",
     "VALUE": rf"(?:(?:the|an?) (?:text|value|words?|message|number|(?:file )?name|line|heading|title) "
@@ -61,7 +61,8 @@ _FORMS: tuple[tuple[str, Rule], ...] = (
     (r"can (?P<denial>not |no longer )?be (?P<editable>edited|changed|typed in(?:to)?)", states.state),
     (r"can (?P<denial>not |no longer )?(?:be )?(?P<value>.+)", states.can),
     (
-        r"(?:is|looks) (?:empty|blank|cleared|emptied) PLACE|(?:has|contains|shows) (?:nothing|no (?:text|value|content|entry|address))",
+        r"(?:is|looks) (?:empty|blank|cleared|emptied) PLACE"
+        r"|(?:has|contains|shows) (?:nothing|no (?:text|value|content|entry|address))",
         values.is_empty,
     ),
     (r"is (?:filled(?: in| out)?|entered|populated|typed in)|has (?:a value|text|some text)", values.is_filled),
@@ -118,7 +119,7 @@ _FORMS: tuple[tuple[str, Rule], ...] = (
     ),
     (r"(?:is )?(?P<how>SAYS):?(?: that| about)? (?P<value>.+)", speech.says),
     (r"(?:is )?(?:(?:ask|prompt)(?:s|ing)?(?: me| us| you| the user)?|offers to) (?P<value>.+)", speech.asks),
-    (r"(?:is )?(?P<how>HOLDS|offers?|provides?) (?:(?P<denial>no) )?(?P<value>.+)", presence.has),
+    (r"(?:is )?(?P<how>HOLDS|offers?|provides?) (?:(?P<denial>no) )?(?!with )(?P<value>.+)", presence.has),
     (r"(?:is |has |(?=[a-z]+(?:s|ed)\b))(?P<value>.+)", records.has_cell),
     (r"is (?P<value>\w+ed\b.*)", settings.has_figure),
 )  # fmt: skip

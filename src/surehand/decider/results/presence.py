@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from surehand.checks import Verdict, same_name
-from surehand.decider.results import counts, facts, progress, speech, states, values
+from surehand.decider.results import conventions, counts, facts, progress, speech, states, values
 from surehand.decider.results.claims import WINDOW, Claim, is_literal, is_quoted
 from surehand.decider.results.english import NUMBER, beyond, content, listed, read, roots, roots_of
 from surehand.decider.results.kinds import APPLICATION, AREAS, RECORDS, VAGUE
@@ -16,7 +16,7 @@ from surehand.decider.results.layout import FIELDS
 from surehand.decider.results.places import main_list, place, titles
 from surehand.decider.results.scene import Found, Scene
 from surehand.decider.results.windows import about_window, dialog_is_open
-from surehand.naming import CONTAINERS, KINDS
+from surehand.naming import CONTAINERS, ITEMS, KINDS
 from surehand.quoting import QUOTE
 from surehand.screen import Control
 
@@ -84,6 +84,8 @@ def _there(claim: Claim, scene: Scene) -> Verdict:
         return counts.there_are(claim, scene)
     if claim.place:
         return _in_place(claim, scene)
+    if not claim.denial and conventions.is_application(claim.name, scene) and claim.bare != "editor":
+        return True
     if window := about_window(claim):
         rule, named = window
         return rule(named, scene)
@@ -315,10 +317,17 @@ def _is_proof(found: Found, claim: Claim, scene: Scene) -> bool:
     if bare.lower() in KINDS and not claim.place:
         return not scene.acted or any(map(scene.is_new, controls))
     if claim.how in ("shown", "showing", "displayed") and all(control.type == "TabItem" for control in controls):
-        return found.verdict(lambda control: scene.state_of(control, "selected")) is True
-    if found.borrowed and not claim.place and scene.acted and not any(map(scene.is_new, controls)):
+        empty = progress.signs(scene) and not bare.endswith(" tab")
+        return not empty and found.verdict(lambda control: scene.state_of(control, "selected")) is True
+    if (
+        found.borrowed
+        and (not claim.place or bare.endswith("s"))
+        and scene.acted
+        and not any(map(scene.is_new, controls))
+    ):
         return False  # "The Notifications section" is not the link that leads to it.
-    if claim.bare.endswith(_PAGES) and all(control.type in _CAPTIONED for control in controls):
+    choices = len(controls) > 1 and all(control.type in _SWITCHES for control in controls)
+    if claim.bare.endswith(_PAGES) and not choices and all(c.type in (*_CAPTIONED, *ITEMS) for c in controls):
         return False
     if not found.whole:
         # "Dune" is not "Dune Messiah", and "a comment" is not the button "Insert Comment".

@@ -1,24 +1,33 @@
-"""What "the card" or "its" stands for: the one row that the step has added, changed, moved or removed."""
+"""What "the card" or "its" stands for: the one row or field that the step has changed."""
 
 import re
 
-from surehand.decider.results.english import beyond, content
-from surehand.decider.results.kinds import RECORDS
+from surehand.decider.results.english import beyond, content, listed, read
+from surehand.decider.results.kinds import RECORDS, is_a
 from surehand.decider.results.layout import WORDED, Layout, lead
 from surehand.decider.results.scene import Scene
+from surehand.screen import Control
 
 _VAGUE = re.compile(
     r"(?:[Tt]he|[Tt]hat|[Tt]his) (?P<which>new |newest |newly \w+ |added |renamed |edited |selected |deleted )?"
     r"(?P<noun>[a-z]+)(?=['’]s | (?:is|was|has|now|no|does|\w+s|\w+ed)\b)|[Ii]ts(?= )"
 )
+_CONTROLS = listed("field input box textbox checkbox toggle switch dropdown option setting slider")
+_TIE = "\xa0"
 _DOOMED = re.compile(r"(?i:delete|remove) [\"“']?((?:[A-Z]\w* ?)+|\S+\.\w+)[\"”']?\?")
 
 
 def named(clause: str, scene: Scene) -> str | None:
-    """The clause with that row's name for its subject."""
+    """The clause with that one's name for its subject."""
     found = _VAGUE.match(clause)
     if not found or not scene.stepped:
         return None
+    if found["noun"] in _CONTROLS and not found["which"]:
+        kind = read(found["noun"])[0]
+        touched = {c.name for c in scene.layout.controls if is_a(kind, c, scene.layout) and _was_set(c, scene)}
+        label = touched.pop() if len(touched) == 1 else ""
+        plain = re.fullmatch(r"\w[\w '’-]*", label)
+        return f"the {label.replace(' ', _TIE)} {found['noun']}{clause[found.end() :]}" if plain else None
     counted = (re.match(r"1 (\w+)", control.name) for control in scene.layout.controls if scene.is_fresh(control))
     nouns = RECORDS | scene.layout.row_nouns | {one[1] for one in counted if one}  # As in "1 book returned".
     if beyond(content(found["noun"] or ""), nouns):
@@ -32,8 +41,13 @@ def named(clause: str, scene: Scene) -> str | None:
     else:
         names = added | changed | removed
     if len(names) == 1 and not re.search(r"[\x02\x03]", name := names.pop()):
-        return name.replace(" ", "\xa0") + ("" if found["noun"] else "'s") + clause[found.end() :]
+        return name.replace(" ", _TIE) + ("" if found["noun"] else "'s") + clause[found.end() :]
     return None
+
+
+def _was_set(control: Control, scene: Scene) -> bool:
+    old = scene.earlier.look.again(control)
+    return old is not None and (old.value, "checked" in old.states) != (control.value, "checked" in control.states)
 
 
 def _differences(scene: Scene) -> tuple[set[str], set[str], set[str]]:

@@ -63,7 +63,7 @@ _TURNS = (
     ),
     (r"nothing (?:is|has been|was) (?:typed|entered|written) (?:in|into) (.+)", r"\1 is empty"),
     (r"there is nothing in (.+)", r"\1 is empty"),
-    (r"the selection is (?:on|at) (.+)", r"\1 is selected"),
+    (r"the selection (?:is|(?:has )?move[sd]) (?:on|at|to) (.+)", r"\1 is selected"),
     (r"nothing (?:has )?(?:happened|happens|changed|changes)(?: (?:in|on) (.+))?", r"it \1 is unchanged"),
     (r"the (?:dialog|window|page|app) is on (?:its|the) (.+ tab)", r"the \1 is selected"),
     (r"(?:the )?contents of (\S+) are (?:listed|shown|displayed|showing)", r"\1 is open"),
@@ -174,7 +174,6 @@ def several(phrase: str) -> list[str]:
     if first := re.fullmatch(r"((?:the )?[a-z]+s (?:for|named|called|labell?ed)) (.+)", parts[0], re.I):
         return [f"{first[1]} {part}" for part in (first[2], *parts[1:])]
     last = re.fullmatch(r".+?( (?:[a-z]+s|field|button|box|tab))", parts[-1])
-    return [
-        part + last[1] if last and not part.endswith(last[1].rstrip("s")) and part is not parts[-1] else part
-        for part in parts
-    ]
+    noun = last[1] if last else ""
+    bare = (not (part.endswith(noun.rstrip("s")) or re.match(r"\d+ ", part)) for part in parts[:-1])
+    return [*(part + noun * lacks for part, lacks in zip(parts, bare, strict=False)), parts[-1]]

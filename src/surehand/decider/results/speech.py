@@ -9,6 +9,7 @@ from surehand.decider.results.english import Words, beyond, content, denies, lis
 from surehand.decider.results.kinds import APPLICATION, MESSAGES
 from surehand.decider.results.places import place
 from surehand.decider.results.scene import Scene
+from surehand.decider.results.windows import dialog_is_open
 from surehand.screen import Control
 
 _BAD = listed("error validation fail problem complaint")
@@ -48,7 +49,7 @@ def _of_kind(said: Words, scene: Scene) -> tuple[list[Control], Words]:
     if len(beyond(said, _BAD)) < len(said):
         found = [control for control in found if is_error(control, scene)]
     elif len(beyond(said, _GOOD)) < len(said):
-        found = [control for control in found if is_good(control)]
+        found = [control for control in (*found, *messages.new_titles(scene)) if is_good(control)]
     elif any(word.text == "warning" for word in said):
         alerts = {c.id for c in scene.layout.controls if {"alert", "dialog"} & set(c.states)}
         found = [c for c in found if c.parent in alerts or "warning" in roots(c.name) or is_error(c, scene)]
@@ -164,7 +165,7 @@ def asks(claim: Claim, scene: Scene) -> Verdict:
         title = scene.look.window.title if scene.look.window and scene.look.window.dialog else ""
         asking = [c.name for c in inside if c.type == "Text" and "?" in c.name]
         parts = asking or [c.name for c in inside if c.type in ("Text", "Edit", "RadioButton", "Pane")]
-        known.append(roots(" ".join((title, *parts))))
+        known.append(roots(" ".join((title, *parts))) | ({"file"} if dialog_is_open("file", scene) else set()))
     return (bool(said) and any(not beyond(said, words) for words in known)) or None
 
 
@@ -176,4 +177,5 @@ def message_is_at(claim: Claim, scene: Scene) -> Verdict:
     fields = scene.find(name, lambda control: control.value is not None).controls
     near = [c for field in fields if field in controls for c in controls[controls.index(field) :][1:3]]
     ids = {control.id for control in near or place(name, scene) or ()}
-    return any(control.id in ids for control in meant(claim, scene)) or None
+    numbered = re.search(r"\d", name)  # "For ticket 17".
+    return any(c.id in ids or (numbered and messages.says(c.name, name)) for c in meant(claim, scene)) or None

@@ -17,7 +17,8 @@ from surehand.screen import Control
 STATES = {
     word: synonyms.split("|")[0]
     for synonyms in (
-        "checked|ticked|on|turned on|switched on|toggled on|pressed|pressed in|activated|check-marked",
+        "checked|ticked|on|turned on|switched on|toggled on|pressed|pressed in|activated|check-marked"
+        "|checked off|ticked off",
         "unchecked|unticked|off|turned off|switched off|toggled off|deselected|unselected|deactivated",
         "enabled|available|clickable|usable|possible|editable",
         "disabled|greyed out|grayed out|greyed|grayed|greyed-out|grayed-out|dimmed|unavailable|inactive",

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from surehand.checks import Verdict, same_name
 from surehand.decider.results.claims import THE, WINDOW, Claim, is_quoted
@@ -21,8 +22,17 @@ def about_window(claim: Claim) -> tuple[Rule, Claim] | None:
     """The rule for a subject that is a window, dialog or menu, and the claim with only its own name left."""
     for pattern, rule in _SUBJECTS:
         if found := re.fullmatch(pattern, claim.bare.replace("\xa0", " "), re.I):
-            return rule, replace(claim, subject=next(filter(None, found.groups()), ""))
+            name, *title = [*filter(None, found.groups())] or [""]
+            return partial(_with_title, rule, title[0]) if title else rule, replace(claim, subject=name)
     return None
+
+
+def _with_title(rule: Rule, title: str, claim: Claim, scene: Scene) -> Verdict:
+    """ "A confirmation dialog for Anna"."""
+    if not (verdict := rule(claim, scene)):
+        return verdict
+    told = any(c.type == "Text" and has_words(c.name, claim.meant(title)) for c in scene.dialog_controls)
+    return told or rule(replace(claim, subject=title), scene) or None
 
 
 def _window(claim: Claim, scene: Scene) -> Verdict:
@@ -61,7 +71,8 @@ def _dialog(claim: Claim, scene: Scene) -> Verdict:
     # A page's dialog need not say that it is one, and then there seems to be none while it is still open.
     if claim.ceased and scene.on_page and not earlier.in_dialog:
         name = claim.meant(claim.subject)
-        if not name or name.islower() or any(has_words(control.name, name) for control in scene.look.visible):
+        was, now = (any(not beyond(content(name), roots(c.name)) for c in s.look.visible) for s in (earlier, scene))
+        if now or name.islower() or (scene.acted and not was):
             return None
     return _unless_cut(claim, scene)
 
@@ -89,7 +100,8 @@ def dialog_is_open(name: str, scene: Scene) -> Verdict:
         return True
     titles += [window.title for window in scene.look.windows if window.dialog and window == scene.look.window]
     texts = [control.name for control in inside if control.type == "Text"]
-    asks = any("?" in text for text in texts)
+    alert = any("alert" in control.states for control in inside)
+    asks = any("?" in text for text in texts) or (alert and sum(control.type == "Button" for control in inside) > 2)
     troubled = any(map(is_trouble, texts))
     by_purpose = {"confirm": asks, "question": asks, "error": troubled and not asks, "warning": troubled or asks}
     by_purpose |= dict.fromkeys(("new", "create", "add"), bool(roots(" ".join(titles)) & {"new", "create", "add"}))
@@ -97,8 +109,8 @@ def dialog_is_open(name: str, scene: Scene) -> Verdict:
     by_purpose |= dict.fromkeys(
         ("file", "folder", "chooser", "picker", "selection", "browser"), columns >= {"name", "size"}
     )
-    by_purpose["unsaved"] = by_purpose["change"] = asks and "save" in roots(" ".join(texts))
-    by_purpose["alert"] = any("alert" in control.states for control in inside)
+    by_purpose["unsaved"] = by_purpose["change"] = asks and "save" in roots(" ".join((*titles, *texts)))
+    by_purpose["alert"] = alert
     said = beyond(content(name), frozenset(purpose for purpose, fits in by_purpose.items() if fits))
     if len(said) < len(content(name)):
         titles += texts
