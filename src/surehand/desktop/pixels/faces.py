@@ -73,6 +73,14 @@ def _is_square(own: NDArray[np.bool_]) -> bool:
     return (min(sides[:2]) > 0.5 and sum(sides) > 2.4) or (own.mean() > 0.85 and own.size < 20_000)
 
 
+def without_noise(image: Image) -> Image:
+    """A remote desktop's compression leaves ripples around every edge, which would cut words apart."""
+    steps = np.diff(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY).astype(np.int16))
+    slight = np.where(np.abs(steps) <= 12, steps, 0)
+    ripples, edges = np.count_nonzero(slight[:, 1:] * slight[:, :-1] < 0), np.count_nonzero(np.abs(steps) > 40)
+    return np.asarray(cv2.bilateralFilter(image, 9, 45, 7), np.uint8) if 2 * ripples > edges else image
+
+
 def without_dotted_lines(image: Image) -> Image:
     """Such a ring shows the focus, and would pass for punctuation."""
     dotted, light = np.zeros(image.shape[:2], np.uint8), cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)

@@ -2,7 +2,7 @@
 
 from functools import reduce
 
-from surehand.desktop.pixels.faces import Image, faces_of, without_dotted_lines
+from surehand.desktop.pixels.faces import Image, faces_of, without_dotted_lines, without_noise
 from surehand.desktop.pixels.phrases import Phrase, phrases_of
 from surehand.desktop.pixels.recognition import Recogniser
 from surehand.screen import UNSURE, Box, Control
@@ -33,7 +33,7 @@ class Scene:
     """All boxes count from its corner."""
 
     def __init__(self, image: Image, recogniser: Recogniser) -> None:
-        self.image, self._recogniser = without_dotted_lines(image), recogniser
+        self.image, self._recogniser = without_dotted_lines(without_noise(image)), recogniser
         self.box = Box(0, 0, image.shape[1], len(image))
         self.faces, self._pictures = faces_of(self.image)
         found = {face: phrases_of(face) for face in self.faces}
