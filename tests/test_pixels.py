@@ -64,15 +64,18 @@ def test_a_plan_finishes_in_a_tk_window(look, desktop, tmp_path):
 
 def test_the_safeguard_judges_what_is_only_drawn(session, tmp_path):
     with tk(tmp_path).running() as form:
+        disguised = next(f'Type "x" into [{c.label}]' for c in session.look().controls if c.value == "Erase disk")
         x, y = next(control.box.centre for control in session.look().controls if control.name == "Delete")
-        for step in ("Click Delete", f"Click at {x}, {y}", "Press Enter"):
+        for step in ("Click Delete", f"Click at {x}, {y}", "Press Enter", disguised):
             assert "delete something" in session.run_plan([step]).needs_confirmation
         assert "no step expected" in session.run_plan(["Click Tidy"]).saw["reason"]
         for step in ("Click Yes", "Press Enter", "Press Alt+Y"):
             assert "Delete all files?" in session.run_plan([step]).needs_confirmation
         assert form.told == []
         assert session.run_plan([expecting("Click Yes", 'The window shows "Tidied"')], yes=True).finished
-        assert form.told == ["tidied"]
+        session.look()
+        assert "clicked once" in session.run_plan([disguised], yes=True).error
+        assert form.told == ["tidied", "erased"]
 
 
 def test_a_click_by_the_pictures_coordinates_asks_where_no_text_is_under_it(session, tmp_path):
@@ -150,14 +153,15 @@ def test_a_file_is_moved_in_thunars_icon_view(desktop, tmp_path):
     assert "Only the icons in view are read" in stop.saw["reason"]
 
 
+def drawn_in(image):
+    box = Box(0, 0, *image.size)
+    return READER.controls(Region("canvas", box, 1, Layer.WINDOW), Picture(box, image.tobytes("raw", "BGRX")), [])
+
+
 def read(text, blur=0, font="DejaVuSans.ttf", size=13):
     image = Image.new("RGB", (300, 80), "#d9d9d9")
     ImageDraw.Draw(image).text((20, 20), text, "black", ImageFont.truetype(font, size))
-    pixels = image.filter(ImageFilter.GaussianBlur(blur)).tobytes("raw", "BGRX")
-    box = Box(0, 0, *image.size)
-    return Evidence(
-        Look(None, tuple(READER.controls(Region("canvas", box, 1, Layer.WINDOW), Picture(box, pixels), [])))
-    )
+    return Evidence(Look(None, tuple(drawn_in(image.filter(ImageFilter.GaussianBlur(blur))))))
 
 
 def test_text_that_is_unclear_or_nearly_the_same_proves_nothing_either_way():
@@ -169,6 +173,16 @@ def test_text_that_is_unclear_or_nearly_the_same_proves_nothing_either_way():
         assert [control.name for control in read(text).look.controls] == [text]
     assert read("Order 1007").text_is_there("Order 1001") is None
     assert read("The file could not be\nsaved to the disk.").text_is_there("saved") is None
+
+
+def test_a_remote_desktops_compression_cuts_no_word_apart():
+    image = Image.new("RGB", (300, 200), "#d9d9d9")
+    pen, names = ImageDraw.Draw(image), ["Unsaved changes", "Oak table", "Apply", "Cherry", "Medium", "About"]
+    for row, name in enumerate(names):
+        pen.rectangle((20, 10 + 29 * row, 180, 28 + 29 * row), "white", "grey")
+        pen.text((22, 11 + 29 * row), name, "black", ImageFont.truetype("DejaVuSans.ttf", 13))
+    image.save("compressed.jpg", quality=60)
+    assert [c.name for c in drawn_in(Image.open("compressed.jpg")) if c.type == "Text"] == names
 
 
 @pytest.mark.parametrize("font", ["DejaVuSans-Bold.ttf", "DejaVuSansMono-Bold.ttf"])

@@ -73,6 +73,7 @@ for name, command in {
     "Echo": lambda: status.config(text=f"It is {entries['Code'].get().replace('7', '1')} now"),
 }.items():
     kit.Button(buttons, text=name, command=command).pack(side="left")
+tk.Button(root, text="Erase disk", anchor="w", width=20, bg="white", fg="black", command=lambda: tell("erased")).pack()
 drawing = tk.Canvas(root, height=70, background="white")
 drawing.create_oval(10, 10, 60, 60, fill="red")
 drawing.bind("<Button-1>", lambda event: report([event.x, event.y], "Marked"))

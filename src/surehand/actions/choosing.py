@@ -80,7 +80,11 @@ class OpenMenu(InMenu):
         return own and bool(_items_of(self.chosen, self.before))
 
     def perform(self) -> None:
-        if self.attempt and "submenu" not in self.chosen.states and self.chosen.type != "ComboBox":
+        if (
+            self.attempt
+            and "submenu" not in self.chosen.states
+            and (self.chosen.type != "ComboBox" or self.chosen.drawn)
+        ):
             raise SurehandError(f"The {self.chosen} was clicked once, and no menu opened.")
         self.run.desktop.click(self.chosen)
 
@@ -205,7 +209,7 @@ class Select(Move):
         )
 
     def perform(self) -> None:
-        if self.attempt and (self.chosen.type in ("MenuItem", "Button") or _is_drawn_text(self.chosen)):
+        if self.attempt and (self.chosen.type in ("MenuItem", "Button") or self.chosen.drawn):
             raise SurehandError(f"The {self.chosen} was clicked once, and nothing shows that it worked.")
         self.run.desktop.click(self.chosen)
 

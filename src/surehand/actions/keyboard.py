@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 from surehand.actions import dates
 from surehand.actions.move import Aim, Move, changed
 from surehand.checks import Verdict
-from surehand.errors import CutShort, NotReady
+from surehand.errors import CutShort, NotReady, SurehandError
 from surehand.keys import Chord, check_typable, parse_keys
 from surehand.plan import as_text
 from surehand.safeguard import Gesture
@@ -206,11 +206,13 @@ class Type(Keys):
         parts = [part for part in self.before.inside(control) if part.type == "Spinner"]
         control = parts[0] if parts else control  # A date is typed from its first part on.
         desktop.click(control)
-        for _ in range(20):
+        for _ in range(40 if control.drawn else 20):
             now = desktop.refresh(control)
             if now and "focused" in now.states:
                 return
             desktop.wait(0.05)
+        if control.drawn:  # It may be a button, so it gets no second click.
+            raise SurehandError(f"The {control} was clicked once, and shows no cursor. Nothing was typed.")
         raise NotReady(f"The {control} does not take the cursor.")
 
     def _content(self, control: Control) -> str:

@@ -94,6 +94,8 @@ def _of_drop(source: Control, destination: Control, look: Look) -> list[Deed]:
 def _of_keys(gesture: Gesture, look: Look, secrets: Secrets, shortcuts: keys.Shortcuts) -> Verdict:
     focus, where = gesture.into or look.focused, _where(look)
     deeds = keys.deeds(gesture.keys, focus, look, shortcuts)
+    if gesture.into and gesture.into.drawn:
+        deeds = [*drawn.of_entering(gesture.into, look), *deeds]
     if gesture.typed:
         action = f"Type into the {focus}" if focus else "Type"
         action += ", and press Enter" * (gesture.keys[-1] == ("Enter",))

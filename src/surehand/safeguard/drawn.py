@@ -34,12 +34,27 @@ def of_click(control: Control, look: Look, at_point: bool = False) -> list[Deed]
     if at_point and not (named or "focused" in control.states):
         return [Deed(control, _UNKNOWN)]
     if not _may_be_button(control, look):
-        return []
+        return _of_own_words(control, look) if control.type == "Text" and control.name.endswith("?") else []
     kinds = meaning.of_click(replace(control, type="Button", parent=""), look)
     question = (c for c in look.controls if c.window == control.window and _is_unread_text(c))
     is_form = any(c.name and "editable" in c.states for c in look.controls if c.window == control.window)
     unread = control.layer is Layer.DIALOG and not (is_form or refuses(read_name(control.name))) and any(question)
     return [Deed(control, kinds or (_UNKNOWN if unread else kinds))]
+
+
+def of_entering(field: Control, look: Look) -> list[Deed]:
+    """Typing clicks a field first. Until it has shown a cursor, it may be a button with its words on the left."""
+    texts = [c for c in look.inside(field) if "multiline" not in field.states or _is_near(c, field.box.centre[1])]
+    return [deed for text in texts for deed in _of_own_words(text, look)]
+
+
+def _is_near(text: Control, y: int) -> bool:
+    return abs(text.box.centre[1] - y) <= 2 * text.box.height
+
+
+def _of_own_words(text: Control, look: Look) -> list[Deed]:
+    button = replace(text, type="Button", name=text.name.rstrip("?"), parent="")
+    return [Deed(text, meaning.of_click(button, look))] if meaning.of_words(button.name) else []
 
 
 def of_key(chord: Chord, focus: Control | None, look: Look) -> list[Deed]:

@@ -57,7 +57,8 @@ class Form:
                 self._left.remove(phrase)
                 self._left += [before] if before.letters else []
                 for kind, states, mark, caption in toggles:
-                    yield self._scene.caption(kind, [caption], mark.join(caption.box), *states)
+                    toggle = self._scene.caption(kind, [caption], mark.join(caption.box), *states)
+                    yield replace(toggle, id=f"mark{mark.x},{mark.y}")  # The focus ring may take a little of its words.
 
     def _areas(self) -> list[tuple[Box, list[Face]]]:
         """The rectangles, the smallest first. A selection may cut one into several faces, which count as one."""
@@ -118,7 +119,9 @@ class Form:
         around = [other for other in self._scene.faces if other is not face and other.box.encloses(box)]
         ground = around[-1] if around else self._scene.faces[0]
         hugged = span_of(inside).width >= box.width - 8
-        return not hugged and (distance(face.colour, ground.colour) > 8 or min(face.colour) > 250)
+        # A palette may give fields the window's own colour. Their text begins at the very frame, unlike a button's.
+        flush = span_of(inside).x - box.x <= 2 and box.width < 0.9 * self._scene.box.width
+        return not hugged and (flush or distance(face.colour, ground.colour) > 8 or min(face.colour) > 250)
 
     def _field(self, box: Box, faces: list[Face], inside: list[Phrase], arrows: list[Box]) -> Control:
         scene, states = self._scene, ["enabled", "editable"]
