@@ -137,7 +137,7 @@ def counted_by(subject: str, scene: Scene) -> Decimal | None:
     if parts := re.fullmatch(r"(?:the )?(?:number|count) of (.+?)(?: (?:in|on|under) (.+))?", subject, re.I):
         return count(parts[1], parts[2] or "", scene)
     if re.fullmatch(r"the (?:count|counter)", subject, re.I) and not held(subject, scene):
-        tallies = [found[1] for c in messages.texts(scene) if (found := re.fullmatch(r"(\d+) [a-z]+", c.name))]
+        tallies = [c.name for c in messages.texts(scene) if re.fullmatch(r"\d+ [a-z]+", c.name)]
         return number(tallies[0]) if len(tallies) == 1 else None
     if parts := re.fullmatch(r"(?:the )?(\w+) count (?:in|of|for) (.+)", subject, re.I):
         return count(parts[1], parts[2], scene)

@@ -18,7 +18,7 @@ AREAS = listed("section column panel pane group area form list sidebar board pag
 DOCUMENTS = listed("presentation workbook archive database slide")
 VAGUE = listed(
     "body content main current method setting area element widget control input text selection choice value available"
-    " relevant corresponding existing formatting subscription overall final grand"
+    " relevant corresponding existing formatting subscription overall final grand term"
     " page window form screen app application"
 )
 """Words that people add to a name, and that pick out nothing."""

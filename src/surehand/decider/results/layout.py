@@ -31,6 +31,7 @@ class Layout:
         on_page = any(control.layer is Layer.PAGE for control in look.controls)
         self.controls = [control for control in look.controls if control.layer or not on_page]
         """Without the browser's own bars."""
+        self._surroundings: dict[int, frozenset[str]] = {}
 
     @cached_property
     def headings(self) -> list[Control]:
@@ -165,7 +166,9 @@ class Layout:
         return [*control.within, *(heading.name for heading in self.sections.get(control.id, ())), *branch, *row]
 
     def surroundings(self, control: Control) -> frozenset[str]:
-        return frozenset().union(*map(roots, self.around(control)))
+        if id(control) not in self._surroundings:
+            self._surroundings[id(control)] = frozenset().union(*map(roots, self.around(control)))
+        return self._surroundings[id(control)]
 
     def is_lead(self, control: Control) -> bool:
         """Whether a row or card goes by this control's name."""

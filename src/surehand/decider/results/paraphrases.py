@@ -39,7 +39,6 @@ _EITHER_WAY = (
     (r"(.+ BE) the one (?:that is )?(STATE)", r"\1 \2"),
     (r"(.+) (?:has |have |is )?(?:c[oa]mes?|brought|move[sd]) to the (?:front|foreground)", r"\1 is active"),
     (r"(.+) (?:is|opens|opened) (?:in|set to) (.+\s(?:[Mm]ode|[Vv]iew))", r"\2 is selected"),
-    (r"(.+) (can (?:not )?be (?:chosen|clicked)) (?:from|in) (.+)", r"\1 in \3 \2"),
     (r"(.+) (BE) (?:typed|entered|given) as (.+)", r"\3 \2 \1"),
     (r"(.+) (BE) (?:typed|entered|inserted|pasted|written) (?:in|into) (?:the )?(.+)", r"\1 \2 in the \3"),
     (r"(?:the )?(?:new |\w+ed )?(?:text|words?|answer|result|value|number|address) (LITERAL) (.+)", r"\1 \2"),
@@ -51,7 +50,6 @@ _EITHER_WAY = (
     (r"(.+) (?:shown|displayed|listed) (BE .+)", r"\1 \2"),
     (r"((?:all |no |none of |every )?(?:of )?(?:the )?)(?:listed|visible|displayed|remaining|shown) (.+)", r"\1\2"),
     (r"(no [a-z]+) (\w+ed (?:to|by|as) .+) SEEN", r"\1 is \2"),
-    (r"there (?:is|are) (no [a-z]+) (\w+ed (?:to|by|as) .+)", r"\1 is \2"),
     (r"(.+) (BE) (?:on top of|in front of|over) the (?:main window|window|editor|page|document)", r"\1 \2 open"),
     (r"(.+) (?:below|beneath|underneath|next to|beside|near|by) (the .+ (?:field|input|box))", r"\1 under \2"),
     (r"(?:the )?(.+? (?:sub)?menu)(?:['’]s)? (?:entries|items|options|commands) are (.+)", r"the \1 is \2"),
@@ -64,13 +62,12 @@ _EITHER_WAY = (
     (r"the (?:selected )?(?:text|selection|paragraph|cell|word|line|heading) (BE) (?:in )?"
      r"(bold|italic|underline|center|justified|left|right)(?:d|ed|s|[- ]aligned)?", r"the \2 button \1 checked"),
     (r"(?:the )?([A-Za-z]+)s (\w+ed (?:to|by|as) .+) are (?:not|no longer) SEEN", r"no \1 is \2"),
-    (r"no (.+) (?:is|has been) (?:set|given|chosen)", r"the \1 is empty"),
+    (r"no (.+) (?:is|has been) (?:set|given|chosen|typed|entered)", r"the \1 is empty"),
     (r"(no dialog) is (?:covering|blocking|over) the \w+", r"\1 is open"),
     (r"(.+) (?:drop-?down|dropdown list) (SEEN|BE closed|closes)", r"\1 menu \2"),
-    (r"(.+) dropdown (HAVING .+)", r"\1 menu \2"),
     (r"(.+) form for (.+)", r"\1 dialog for \2"),
     (r"(the results?) (?:section|area|panel) (.+)", r"\1 list \2"),
-    (r"nothing (?:says|indicates) (.+)", r"no message saying \1 is shown"),
+    (r"nothing (?:is|remains) in (.+)", r"\1 is empty"),
     (r"there is no (next|previous) page", r"\1 is disabled"),
 )  # fmt: skip
 """These keep a denial where it is."""
@@ -91,14 +88,9 @@ _UNLESS_DENIED = (
     (r"(?!.* window showing )(an? |the |)(.+?),? HAVING (.+?),? (SEEN)", r"\1\2 \4", r"the \2 has \3"),
     (r"(.+? SEEN),? HAVING (.+)", r"\1", r"\2 is shown"),
     (r"(?!.* window showing )(.+?),? HAVING (.+?),? (SEEN)", r"\1 \3", r"\2 is shown"),
-    (r"((.+?) SHOWS [^,]+), (show|read|contain|display|list|say)ing (.+)", r"\1", r"\2 \3s \4"),
-    (r"(.+),? (?:indicating|showing|meaning|marking) (?:that there are )?unsaved changes", r"\1",
-     "the document is modified"),
-    (r"(.+?),? each with (.+)", r"\1", r"every row has \2"),
     (r"(.+ SHOWS) (?:\w+ ){1,2}(?:such as|like|including) (.+)", r"\1 \2"),
     (r"(.+?)(?:,? and (?:other|more) \w+|,? and (?:others|more|so on)|, etc|,? among others)", r"\1"),
     (r"(.+) (?:has|shows) (.+) (STATE)", r"\2 is \3 in \1"),
-    (r"(.+?) (?:lets|allows|enables) PERSON (?:to )?(?:choose|pick|select) (?:between|from) (.+)", r"\1 has \2"),
     (r"(.+?) (?:lets|allows|enables) PERSON (?:to )?(.+?)(?: (?:the|this) \w+)?", r"\1 is shown", r"it can \2"),
     (r"(.+? SEEN),? (?:and |is )?ready (?:for (?:input|editing|typing|use)|to use)", r"\1", "the page is ready"),
     (r"the (column|tab|option|button)s are (.+ and .+)", r"there are \1s for \2"),
@@ -116,20 +108,21 @@ _UNLESS_DENIED = (
     (r"(?:the )?(?:\w+ )?progress SEEN(?: for (.+))?", r"a progress bar is shown for \1"),
     (r"an? (?:new )?(\w+) (.*(?:added|inserted|appears?|appeared)) at the (top|bottom|end) of (.+)",
      r"a \1 \2 in \4", r"the new \1 is \3 in \4"),
-    (r"the (?:sum|total|average) (LITERAL) (.+ in (?:cell )?[A-Z]+\d+)", r"\1 \2"),
     (r"(an? .+ (?:button|link)) SEEN (?:for|next to|beside) (.+)", r"\2 has \1"),
     (r"(.+) is the only [a-z]+(?: left)? (?:in|on|under) (.+)", r"only \1 is in \2"),
     (r"(the (?:result|answer|total)) (LITERAL) SEEN", r"\1 is \2"),
     (r"((?:QUOTE|MESSAGE) SEEN) at the (?:top|bottom)", r"\1"),
-    (r"(.+ SEEN) (?:below|under) the (?:form|search (?:box|field|bar))", r"\1"),
     (r"(.+ (?:page|file|document) SEEN) in ([A-Z]\w+|the browser)", r"\1", r"\2 is open"),
     (r"(.+ SEEN),? with the (?:cursor|focus) (?:in|on) (.+)", r"\1", r"\2 is focused"),
     (r"(.+), returning (?:PERSON )?to the (?:editor|document|main window)", r"\1", "no dialog is open"),
     (r"((.+?) SHOWS .+) without (an? .+)", r"\1", r"\2 does not contain \3"),
     (r"the (?:file|item) (?:appears|is listed|is shown) as (.+?)(?: in the list)?", r"the file was renamed to \1"),
     (r".+ SHOWS the contents of (/\S*)", r"the location is \1"),
-    (r".+ SHOWS the contents of (.+)", r"\1 is open"),
     (r"(.+) is marked with an error", r"\1 is invalid"),
+    (r"APP (?:reports|signals|gives|raises) (MESSAGE)", r"\1 is shown"),
+    (r"(.+ SEEN) (?:over|on top of|in front of) the [a-z]+", r"\1"),
+    (r"the progress (?:of|for) (.+?) is (?:at )?(NUMBER)", r"\1 is at \2"),
+    (r"(.+?) SHOWS (.+) (after|before|above|below) (.+)", r"\2 is in \1", r"\2 is \3 \4"),
     # One thing and not another.
     (r"(.+ (?:SHOWS|is|are) .+?),? (?:instead of|rather than) NUMBER", r"\1"),
     (r"(.+?) (SHOWS|is) (.+?),? (?:instead of|rather than|in place of) (.+)", r"\1 \2 \3", r"\1 does not \2 \4"),
@@ -150,7 +143,6 @@ _UNLESS_DENIED = (
     (r"(.+) (?:heads|tops|leads) (.+)", r"\1 is first in \2"),
     (r"(.+) is (NUMBER) (lower|higher)(?: than before)?", r"\1 is \3 by \2"),
     (r"all (?:the )?([a-z]+s) (?:are|were|have been) (?:removed|deleted|cleared) from (.+)", r"\2 has no \1"),
-    (r"((?:(?!says).)+?) (?:has )?fail(?:s|ed)(?: with an error(?: message)?)?", r"an error says \1 failed"),
     (r"(.+?) (?:has |have )?(?:start(?:s|ed)?|begins?|began|begun)", r"\1 is in progress"),
     (r"(.+) (?:while|as) (.+) loads?", r"\1", r"\2 is loading"),
 )  # fmt: skip
@@ -171,7 +163,9 @@ def _compiled(table: tuple[tuple[str, ...], ...]) -> list[tuple[re.Pattern[str],
 
 
 _ALWAYS, _PLAINLY = _compiled(_EITHER_WAY), _compiled(_UNLESS_DENIED)
-_OPENER = re.compile(r"(?:The|An?|No|All|Only|There|It|I|We|You|Nothing|None|Every|Text|Confirmation|Error|Message)\b")
+_OPENER = re.compile(
+    r"(?:The|An?|No|All|Only|There|It|I|We|You|Nothing|None|Every|Neither|Text|Confirmation|Error|Message)\b"
+)
 
 
 def paraphrases(clause: str) -> Iterator[list[str]]:

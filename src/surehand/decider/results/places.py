@@ -49,7 +49,7 @@ def place(name: str, scene: Scene) -> list[Control] | None:
         return None
     if container := scene.container(name):
         return [container, *scene.look.inside(container)]
-    if not beyond(said, _LISTS | layout.row_nouns):
+    if not beyond(said, _LISTS | layout.row_nouns | {"filtered"}):
         return main_list(scene)
     own = beyond(said, AREAS | {"listed", "tab"}) or said
     return _section(own, scene) or _part(name, scene) or _whole(own, scene)

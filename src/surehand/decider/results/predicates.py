@@ -83,6 +83,7 @@ _FORMS: tuple[tuple[str, Rule], ...] = (
     (r"is (?P<value>(?:shown|hidden|wrapped|displayed|remembered|allowed|used|included|required"
      r"|accepted|agreed|subscribed|kept)(?: .+)?)|is (?:enforced|in effect|in use)", settings.is_ticked),
     (r"is set to (?:be )?(?P<value>[a-z].*)", settings.is_ticked),
+    (r"is (?P<how>turning|spinning)", presence.there),
     (r"is (?:being )?(?P<value>(?:(?<=being )\w+|\w+ing|busy|in progress)(?: .+)?)|is under ?way", progress.under_way),
     (r"(?:is )?(?:ENDED)(?: (?P<value>\w+ing(?: up)?))?", progress.finished),
     (r"(?:is )?(?P<value>load(?:s|ed)|ready)(?: for \w+| to use)?", progress.finished),
@@ -114,7 +115,7 @@ _FORMS: tuple[tuple[str, Rule], ...] = (
     (r"(?:is )?(?P<how>HOLDS):? VALUE", values.holds),
     (
         r"(?:is(?: back)?(?: (?P<how>set to|equal to|titled|exactly|at|to|(?:pre-?)?filled (?:in )?with|named"
-        r"|called|rated|(?:shown|given) as))?|(?:comes?|amounts?|evaluates|adds? up) to|stands at) VALUE",
+        r"|called|labell?ed|rated|(?:shown|given) as))?|(?:comes?|amounts?|evaluates|adds? up) to|stands at) VALUE",
         values.holds,
     ),
     (r"(?:is )?(?P<how>SAYS):?(?: that| about)? (?P<value>.+)", speech.says),

@@ -12,7 +12,7 @@ from surehand.decider.results import conventions, counts, facts, progress, speec
 from surehand.decider.results.claims import WINDOW, Claim, is_literal, is_quoted
 from surehand.decider.results.english import NUMBER, beyond, content, listed, read, roots, roots_of
 from surehand.decider.results.kinds import APPLICATION, AREAS, RECORDS, VAGUE
-from surehand.decider.results.layout import FIELDS
+from surehand.decider.results.layout import FIELDS, lead
 from surehand.decider.results.places import main_list, place, titles
 from surehand.decider.results.scene import Found, Scene
 from surehand.decider.results.windows import about_window, dialog_is_open
@@ -247,7 +247,8 @@ def _is_the_list(claim: Claim, scene: Scene) -> bool:
     if not roots_of(content(claim.meant(claim.bare))[-1:]) & (_LISTS | scene.layout.row_nouns):
         return False
     rows = main_list(scene) if not beyond(content(claim.meant(claim.bare)), nouns) else None
-    return rows is not None and not progress.signs(scene) and (not scene.acted or any(map(scene.is_new, rows)))
+    was, now = ([lead(row).name for row in one.layout.main] for one in (scene.earlier, scene))
+    return rows is not None and not progress.signs(scene) and (not scene.acted or was != now)
 
 
 def _earlier(claim: Claim, scene: Scene) -> Found:
@@ -256,7 +257,7 @@ def _earlier(claim: Claim, scene: Scene) -> Found:
     return (
         Found()
         if claim.place and among is None
-        else earlier.find(claim.name.removeprefix("any "), None, among) or earlier.find(claim.name, None, among)
+        else earlier.find(re.sub(r"^any (?=row )", "the ", claim.name), None, among)
     )
 
 
@@ -294,7 +295,8 @@ def _would_be_found(claim: Claim, scene: Scene, among: Sequence[Control] | None)
     elsewhere = scene.find(claim.name, scene.layout.is_lead) if among is not None else Found()
     if elsewhere and elsewhere.whole and len(beyond(said, roots(" ".join(c.text for c in controls)))) == len(said) > 0:
         return True
-    if claim.ceased or re.match(r"(?:second|third|fourth|new) ", claim.bare):
+    hidden = scene.earlier.in_dialog and not scene.in_dialog and bool(claim.place)  # It cannot have been seen.
+    if (claim.ceased and not hidden) or re.match(r"(?:second|third|fourth|new) ", claim.bare):
         return False
     if not said:
         return among is not None and any(c.type in CONTAINERS for c in among) and not scene.layout.records_among(among)
@@ -326,6 +328,8 @@ def _is_proof(found: Found, claim: Claim, scene: Scene) -> bool:
         and not any(map(scene.is_new, controls))
     ):
         return False  # "The Notifications section" is not the link that leads to it.
+    if len(controls) == 1 and bare.endswith((" records", " rows", " entries", " items", " results")) and found.kind:
+        return False  # "The customer records" are not the row called Customers.
     choices = len(controls) > 1 and all(control.type in _SWITCHES for control in controls)
     if claim.bare.endswith(_PAGES) and not choices and all(c.type in (*_CAPTIONED, *ITEMS) for c in controls):
         return False

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from surehand.checks import Verdict
 from surehand.decider.results import messages
@@ -79,6 +80,7 @@ def _about(claim: Claim, scene: Scene) -> list[Control] | None:
     found = signs(scene, among)
     tabs = (c.name for c in scene.layout.controls if c.type == "TabItem" and "selected" in c.states)
     told = roots(" ".join(control.name for control in found))
+    claim = replace(claim, subject=messages.shortened(claim.subject, scene))
     verbs = beyond(content(claim.meant(claim.value)), _LOADING | _ANYTHING | told)
     subject = () if named else beyond(_subject(claim, scene), told | roots(" ".join(tabs)))
     return None if found and (verbs or subject) else found

@@ -18,7 +18,7 @@ _LINKS = listed("show read say display mark list flag reach stand set label")
 """Verbs that add nothing to "is"."""
 _ATTRIBUTES = listed("status state size price assign belong own date type priority")
 """What a cell may be, where no header says it."""
-_OF = re.compile(r"(?:the )?(\w+) (?:of|for) (.+)|(.+)['’]s (\w+)", re.I)
+_OF = re.compile(r"(?:the )?(\w+(?: date)?) (?:of|for) (.+)|(.+)['’]s (\w+(?: date)?)", re.I)
 _UNITS = listed("$ € £ %")
 
 
@@ -82,7 +82,7 @@ def _cell_says(text: str, label: str, said: str) -> bool:
         | roots(label)
         | roots(re.sub(r"(?<=\w{4})[eo]r\b", "", label))
         | _LINKS
-        | (_ATTRIBUTES if not label else set())
+        | (_ATTRIBUTES if not label else {"date"})
     )
     if beyond(ours, known):
         return False

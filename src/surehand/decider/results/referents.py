@@ -40,7 +40,11 @@ def named(clause: str, scene: Scene) -> str | None:
         names = set() if removed else added
     else:
         names = added | changed | removed
-    if len(names) == 1 and not re.search(r"[\x02\x03]", name := names.pop()):
+    if (
+        len(names) == 1
+        and not re.search(r"[\x02\x03]", name := names.pop())
+        and " renamed " not in clause[found.end() :]
+    ):
         return name.replace(" ", _TIE) + ("" if found["noun"] else "'s") + clause[found.end() :]
     return None
 

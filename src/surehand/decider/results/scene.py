@@ -167,7 +167,7 @@ class Scene(Evidence):
             main = {control.id for record in self.layout.main for control in record}
             controls = self.in_order(controls) or self.in_order(c for c in controls if c.id in main)
             controls = controls[_ORDER[word] :][:1] if _ORDER[word] >= 0 or not self.look.more else ()
-        return replace(found, controls=controls, whole=True)
+        return replace(found, controls=controls, whole=found.whole or found.kind)
 
     def in_order(self, controls: Iterable[Control]) -> tuple[Control, ...]:
         """Empty unless they are of one list, and all in view."""

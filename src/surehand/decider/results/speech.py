@@ -25,7 +25,7 @@ def is_message(subject: str) -> bool:
     """Whether a subject is some message: "a validation error", "the cookie notice", "a warning about the account"."""
     subject = re.sub(r"^(?:Error|Warning)$", lambda word: word[0].lower(), subject)
     head = read(about[1] if (about := _ABOUT.fullmatch(subject)) else subject)[-1:]
-    if re.search(r"\b(?:error|warning|success|confirmation) (?:line|text|label|note)$", subject):
+    if re.search(r"\b(?:error|warning|success|confirmation|status) (?:line|text|label|note)$", subject):
         return True
     return bool(head) and not head[0].proper and not beyond(head, MESSAGES - {"line", "text", "label", "note"})
 

@@ -97,11 +97,11 @@ def state(claim: Claim, scene: Scene) -> Verdict:
 def is_the(claim: Claim, scene: Scene) -> Verdict:
     """ "Daily is the selected frequency" is "the selected frequency is Daily"."""
     turned = replace(claim, subject=claim.value, value=claim.subject, how="")
-    if (verdict := values.in_field(turned, scene)) is not None:
-        return verdict
     how, _, noun = claim.value.removeprefix("the ").partition(" ")
     if STATES.get(how) not in ("selected", "checked"):
-        return None
+        return values.in_field(turned, scene)
+    if values.in_field(turned, scene):
+        return True
     named = replace(claim, subject=f"{claim.subject} {noun}".removesuffix(" one"), how="selected")
     verdict = state(named, scene)
     return values.in_field(replace(turned, subject=f"the {noun}"), scene) if verdict is None else verdict
