@@ -69,7 +69,9 @@ def _fits(word: Word, named: list[Control], fresh: list[Control], scene: Scene) 
     if word.roots & {"error", "warning"}:
         return any(speech.is_error(control, scene) for control in named)
     if word.roots & {"success", "confirm"}:
-        return any(speech.is_good(c) or (scene.in_dialog and "?" in c.name and "confirm" in word.roots) for c in texts)
+        return any(
+            messages.is_good(c.name) or (scene.in_dialog and "?" in c.name and "confirm" in word.roots) for c in texts
+        )
     if word.roots & (NOUNS | MESSAGES | scene.layout.row_nouns) and any(is_a(word, c, scene.layout) for c in named):
         return True
     labels = " ".join(text for c in named for text in (*c.within, scene.layout.captions.get(c.id, "")))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from surehand.checks import includes
 from surehand.decider.results.english import Words, beyond, content, denies, listed, pieces, read, roots, roots_of
-from surehand.decider.results.kinds import NOUNS, VAGUE
+from surehand.decider.results.kinds import NOUNS, VAGUE, is_a
 from surehand.decider.results.layout import FIELDS, WORDED, Layout
 from surehand.decider.results.scene import Scene
 from surehand.screen import UNSURE, Control
@@ -21,6 +21,10 @@ _LINKS = listed(
 _CHANGES = listed("become became change update switch appear new")
 _UNITS = listed("$ € £ % pt px")
 _COUNTS = listed("count number total counter")
+_OTHER = listed(
+    "min minimum max maximum limit previous last old original next estimate average remain sub default recommend"
+)
+"""The minimum amount is not the amount."""
 _RELATIONS = listed("from by under because")
 
 
@@ -63,7 +67,11 @@ def _in_text(text: str) -> Iterator[tuple[str, str]]:
         return
     for piece in pieces(re.sub(r" \((\d+(?: \w+)?)\)$", r" \1", text) if not text[:1].isdigit() else text):
         figures = re.findall(r"(?<!\S)[-−]?[$€£]?\d(?:[\d.,]*\d)?%?(?!\S)", piece)
-        if len(figures) == 1 and len(content(piece)) <= 5 and not re.search(r"\b(?:will|must|can|up to|at)\b", piece):
+        if (
+            len(figures) == 1
+            and len(content(piece)) <= 5
+            and not re.search(r"\b(?:will|must|can|up to|at)\b", piece, re.I)
+        ):
             yield piece.replace(figures[0], " "), figures[0]
 
 
@@ -84,7 +92,7 @@ def _unsaid(said: Words, fact: Fact, scene: Scene, spare: frozenset[str]) -> int
     if beyond(beyond(rest, spare | counted), scene.layout.surroundings(fact.control) | scene.title_words):
         return None
     unsaid = beyond(content(fact.label), roots_of(said) | VAGUE | NOUNS | _LINKS | {"find"})
-    return len(unsaid) if len(unsaid) < 2 and not denies(unsaid) else None
+    return len(unsaid) if len(unsaid) < 2 and not (denies(unsaid) or roots_of(unsaid) & _OTHER) else None
 
 
 def _either_case(text: str) -> Words:
@@ -99,8 +107,9 @@ def is_stated(clause: str, quoted: list[str], scene: Scene) -> bool:
         if not said or denies(said) or not all(includes(f"{fact.label} {fact.value}", text) for text in quoted):
             continue
         fresh = scene.before is not None and all(fact[:2] != old[:2] for old in facts(scene.earlier))
-        spare = _LINKS | VAGUE | NOUNS | scene.nouns | {"code", "id", "number"} | (_CHANGES if fresh else frozenset())
-        if {other.value for other in about(said, scene, spare - {"error", "warning"})} == {fact.value}:
+        kinds = roots_of(word for word in said if is_a(word, fact.control, scene.layout))
+        spare = _LINKS | VAGUE | kinds | {"code", "id", "number", "status", "bar"} | (_CHANGES if fresh else set())
+        if {other.value for other in about(said, scene, spare)} == {fact.value}:
             return True
     return False
 

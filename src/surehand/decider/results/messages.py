@@ -16,6 +16,7 @@ from surehand.decider.results.english import (
     roots,
     roots_of,
 )
+from surehand.decider.results.kinds import RECORDS
 from surehand.decider.results.layout import FIELDS
 from surehand.decider.results.scene import Scene
 from surehand.naming import ITEMS
@@ -27,11 +28,25 @@ _TROUBLE = re.compile(
     r"|rejected|not (?:found|valid|allowed)|is required|do(?:es)? ?n[o'’]t (?:exist|match)|already exists|timed out)\b",
     re.I,
 )
+_COMPLAINT = re.compile(
+    r"\b(?:required|must|already (?:taken|in use)|exceed\w+|refused|expired|blocked|restricted|forbidden|unavailable"
+    r"|wrong|missing|connection lost|too \w+|please (?:fill|enter|choose|select))\b",
+    re.I,
+)
+"""These are an error if they come in answer to a step, and else only a hint."""
+DEEDS = listed(
+    "save update create add send submit apply place confirm book upload download delete remove move copy rename archive"
+    " restore publish post import export share change solve resolve return renew assign mark invite subscribe register"
+    " approve accept install reserve pay receive enable disable turn attach merge duplicate clear record verify"
+    " generate replace"
+)
+"""What a message of success says was done. Any other verb may be bad news, as "expired" is."""
+_PARTLY = re.compile(r"\b(\d+) (?:out )?of (?!\1\b)\d+")
 _NO_TROUBLE = re.compile(r"\b(?:no|0|zero|without) (?:errors?|failures?|failed)\b|\b(?:errors?|failed): *0\b", re.I)
 _ORDER = re.compile(r"(?:please )?(?:enter|choose|select|provide|type|fill|pick|use)\b", re.I)
 _NOT_YET = listed(
     "will would can may might should must if when once until unless being about almost nearly partly partially pending"
-    " awaiting waiting scheduled queued ready click press"
+    " awaiting waiting scheduled queued ready click press ago"
 )
 _SUCCESS = listed("complete success")
 _UNSAID = listed("could ca can wo any action yet still already just")
@@ -44,6 +59,20 @@ _ALIKE = (_STORED, listed("create add"), listed("apply accept"))
 
 def is_trouble(text: str) -> bool:
     return _TROUBLE.search(_NO_TROUBLE.sub("", text)) is not None
+
+
+def is_complaint(text: str) -> bool:
+    return _COMPLAINT.search(text) is not None
+
+
+def is_good(text: str) -> bool:
+    said = read(text)
+    done = any(
+        (word.past and word.roots & DEEDS) or word.roots & (_SUCCESS | {"successfully", "thank"}) for word in said
+    )
+    doubtful = denies(said) or is_trouble(text) or is_complaint(text) or _PARTLY.search(text)
+    not_yet = any(word.text in _NOT_YET - {"will", "can", "ready"} for word in said) or text.endswith(("?", "…", "..."))
+    return done and not (doubtful or not_yet or re.search(r"\b(?:will|can|to) be\b", text.partition(". ")[0]))
 
 
 def texts(scene: Scene, among: Iterable[Control] | None = None) -> list[Control]:
@@ -75,6 +104,14 @@ def _is_alone(control: Control, scene: Scene) -> bool:
     )
 
 
+def says_none(noun: str, scene: Scene) -> bool:
+    """Whether a text such as "No contacts found" stands in place of the rows."""
+    general = not beyond(content(noun), RECORDS | {"list", "table"})
+    said = (content(c.name)[1:3] for c in texts(scene) if re.match(r"(?:No|0) ", c.name))
+    nouns = RECORDS | scene.layout.row_nouns | {"match"} if general else roots(noun)
+    return not scene.layout.main and any(roots_of(words) & nouns for words in said)
+
+
 def is_notice(control: Control, scene: Scene) -> bool:
     """Whether the application marks it as a message."""
     return any(c.type == "StatusBar" or "alert" in c.states for c in (control, *scene.look.around(control)))
@@ -86,7 +123,7 @@ def announces(clause: str, scene: Scene) -> bool:
         return False
     if re.search(r"\bconfirms\b| (?:is|are) (?:not )?on$", clause):  # A switch's label would have all its words.
         return False
-    clause = shortened(clause, scene)
+    clause = shortened(re.sub(r"^(?:[Tt]he user is|I am) ", "you are ", clause), scene)
     for control in (*texts(scene), *new_titles(scene)):
         same = [word.text for word in content(control.name)] == [word.text for word in content(clause)]
         news = is_notice(control, scene) or (scene.before and scene.is_fresh(control))
@@ -186,6 +223,8 @@ def _agrees(said: Words, clause: str, statement: str, strict: bool) -> bool:
     if done and any(word.text in _NOT_YET or word.text == "%" for word in unsaid):
         return False
     if strict and not told and beyond((word for word in unsaid if not word.numeric), _UNSAID):
+        return False
+    if done and _PARTLY.search(statement) and not _PARTLY.search(clause):
         return False
     if done and (re.search(r"\bto be\b|\?", statement) or statement.rstrip().endswith(("…", "..."))):
         return False

@@ -67,6 +67,7 @@ _EITHER_WAY = (
     (r"(.+) (?:drop-?down|dropdown list) (SEEN|BE closed|closes)", r"\1 menu \2"),
     (r"(.+) form for (.+)", r"\1 dialog for \2"),
     (r"(the results?) (?:section|area|panel) (.+)", r"\1 list \2"),
+    (r"there are no ([a-z]+) ([a-z]+)s", r"no \2 is \1"),
     (r"nothing (?:is|remains) in (.+)", r"\1 is empty"),
     (r"there is no (next|previous) page", r"\1 is disabled"),
 )  # fmt: skip
@@ -123,6 +124,9 @@ _UNLESS_DENIED = (
     (r"(.+ SEEN) (?:over|on top of|in front of) the [a-z]+", r"\1"),
     (r"the progress (?:of|for) (.+?) is (?:at )?(NUMBER)", r"\1 is at \2"),
     (r"(.+?) SHOWS (.+) (after|before|above|below) (.+)", r"\2 is in \1", r"\2 is \3 \4"),
+    (r"(the .+?) (?:succeed(?:s|ed)|(?:is|was) successful)", r"\1 is complete"),
+    (r"the success (page|screen) (SEEN)", r"the confirmation \1 \2"),
+    (r"an? (?:empty[- ]state|no[- ]results)(?: message)? SEEN", "the list is empty"),
     # One thing and not another.
     (r"(.+ (?:SHOWS|is|are) .+?),? (?:instead of|rather than) NUMBER", r"\1"),
     (r"(.+?) (SHOWS|is) (.+?),? (?:instead of|rather than|in place of) (.+)", r"\1 \2 \3", r"\1 does not \2 \4"),

@@ -90,6 +90,8 @@ def _part(name: str, scene: Scene) -> list[Control] | None:
     if found[0].type == "TabItem":
         return layout.controls if scene.state_of(found[0], "selected") else None
     if found[0].type == "HeaderItem":
+        if name[1:].islower() and name.lower().startswith("the ") and "column" not in roots(name):
+            return None  # "The status" is that of one row.
         return [control for control in layout.controls if layout.captions.get(control.id) == found[0].name]
     cells = [control for control in found if control.id in layout.record_of]
     if not any(map(layout.is_lead, cells)) and (len(cells) > 1 and RECORDS.isdisjoint(roots(name))):

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from surehand.checks import Verdict, same_name
-from surehand.decider.results import conventions, counts, facts, progress, speech, states, values
+from surehand.decider.results import conventions, counts, facts, messages, progress, speech, states, values
 from surehand.decider.results.claims import WINDOW, Claim, is_literal, is_quoted
 from surehand.decider.results.english import NUMBER, beyond, content, listed, read, roots, roots_of
 from surehand.decider.results.kinds import APPLICATION, AREAS, RECORDS, VAGUE
@@ -28,7 +28,7 @@ _TEXT = re.compile(
 )
 _LISTS = listed("list table grid result file item row entry")
 _WAY = re.compile(r"(?:way|option|button|link|control|command) to (.+)")
-_PAGES = (" page", " screen", " view", " options", " settings", " section", " panel")
+_PAGES = (" page", " screen", " view", " options", " settings", " section", " panel", " step")
 _SWITCHES = ("MenuItem", "CheckBox", "RadioButton")
 _CAPTIONED = ("Button", "Hyperlink", "TabItem", "HeaderItem", *_SWITCHES)
 
@@ -38,6 +38,8 @@ def there(claim: Claim, scene: Scene) -> Verdict:
         return None
     if claim.how in ("up", "left", "back") and values.held(claim.placed, scene):
         return None  # It may be the value.
+    if re.fullmatch(r"[A-Za-z]+s", claim.bare) and not claim.ceased and messages.says_none(claim.bare, scene):
+        return None if progress.signs(scene) else False
     verdict = _there(claim, scene)
     return False if verdict is None and claim.ceased and _has_vanished(claim, scene) else verdict
 
@@ -91,7 +93,7 @@ def _there(claim: Claim, scene: Scene) -> Verdict:
         return rule(named, scene)
     if progress.is_indicator(claim.bare):
         return progress.indicator_is_there(claim, scene)
-    if claim.bare.endswith(" form") and claim.ceased and _most_fields_have_gone(scene):
+    if f" {claim.bare}".endswith(" form") and claim.ceased and _most_fields_have_gone(scene):
         return scene.missing(lambda _: True)
     if _says_open(claim):
         return _opened(claim, scene)
@@ -105,8 +107,13 @@ def _there(claim: Claim, scene: Scene) -> Verdict:
         return None
     if f" {claim.bare}".endswith((*_PAGES, " form")) and (opened := _opened(claim, scene)) is not None:
         return opened
+    if re.fullmatch(r"(?:step|page|slide) \d+", claim.bare, re.I):
+        return _opened(claim, scene)
     if claim.bare.endswith((" page", " screen")):
         return None
+    headings = tuple(h for h in scene.layout.headings if same_name(h.name, claim.meant(claim.bare)))
+    if headings and not claim.denial and _is_proof(Found(headings), claim, scene):
+        return True
     if way := _WAY.fullmatch(claim.bare):
         return states.can(replace(claim, subject="", value=way[1]), scene)
     return _control(claim, scene, None)
@@ -181,7 +188,9 @@ def _opened(claim: Claim, scene: Scene) -> Verdict:
 
 def _is_titled(name: str, scene: Scene) -> bool:
     """Whether a window, a page or a large heading has this name."""
-    said = beyond(content(name), _OPENABLE | AREAS | APPLICATION)
+    if re.fullmatch(r"(?:step|page|slide) \d+", name, re.I):
+        return any(c.name.lower().startswith(f"{name.lower()} of ") for c in messages.texts(scene))
+    said = beyond(content(name), _OPENABLE | AREAS | APPLICATION | {"step"})
     words = name.split()
     nouns = _OPENABLE | APPLICATION
     title = " ".join(word for at, word in enumerate(words) if word not in nouns or 0 < at < len(words) - 1)
@@ -198,7 +207,9 @@ def _is_titled(name: str, scene: Scene) -> bool:
     if scene.before and any(same_name(c.name, name) and scene.is_fresh(c) and not c.name.endswith(":") for c in plain):
         return True
     if "confirm" in roots_of(said) and name.endswith(_PAGES):
-        news = [c.name for c in (*headings, *scene.layout.controls[:1]) if scene.is_fresh(c) and speech.is_good(c)]
+        news = [
+            c.name for c in (*headings, *scene.layout.controls[:1]) if scene.is_fresh(c) and messages.is_good(c.name)
+        ]
         topic = beyond(said, frozenset(("confirm",)))
         if any(not beyond(topic, roots(text)) for text in news):
             return True
@@ -217,8 +228,10 @@ def _control(claim: Claim, scene: Scene, among: Sequence[Control] | None) -> Ver
     found = scene.find(claim.name, lambda control: control.id not in scene.ignored, among)
     if not claim.denial and among is None and not beyond(content(claim.name), RECORDS | scene.layout.row_nouns):
         return _is_the_list(claim, scene) or None
+    if not claim.denial and among is None and (_is_given(claim, scene) or _is_the_list(claim, scene)):
+        return True
     if not claim.denial and found:
-        return _is_proof(found, claim, scene) or (among is None and _is_the_list(claim, scene)) or None
+        return _is_proof(found, claim, scene) or None
     if among is None and _is_the_list(claim, scene):
         return True
     was = _earlier(claim, scene)
@@ -234,10 +247,15 @@ def _control(claim: Claim, scene: Scene, among: Sequence[Control] | None) -> Ver
             else scene.missing(lambda _: was, bool(re.search(WINDOW, claim.place.replace("window", ""))))
         )
     if not claim.denial and among is None:
-        given = facts.about(content(claim.name), scene, VAGUE | {"number"})
-        texts = any(f.control.type == "Text" and re.search(r":| is\b", f.control.name + f.label) for f in given)
-        return texts or scene.look.window in scene.windows(claim.name) or None
+        return scene.look.window in scene.windows(claim.name) or None
     return None
+
+
+def _is_given(claim: Claim, scene: Scene) -> bool:
+    """ "A reference number", where a text reads "Reference: 17"."""
+    figure = re.search(r"\b(?:number|code|id|reference|total|amount|balance|price|count)$", claim.bare, re.I)
+    given = facts.about(content(claim.name), scene, VAGUE | {"number"}) if figure else []
+    return any(f.control.type == "Text" and re.search(r":| is\b", f.control.name + f.label) for f in given)
 
 
 def _is_the_list(claim: Claim, scene: Scene) -> bool:
@@ -266,6 +284,9 @@ def _is_hidden(was: Found, claim: Claim, scene: Scene) -> bool:
     if any((now := scene.look.again(c)) and now.name == c.name and not claim.place for c in was.controls):
         return True
     deleted = claim.denial in ("deleted", "removed")
+    olds = ((c, scene.earlier.look.again(c)) for c in scene.layout.controls if c.value and c.type in FIELDS)
+    if claim.denial == "deleted" and any(old and old.value != c.value and not c.row for c, old in olds):
+        return True  # A search may have hidden it.
     if (deleted or not (claim.ceased or claim.place)) and progress.signs(
         scene, (c for c in scene.layout.controls if c.id not in scene.layout.record_of)
     ):
@@ -330,6 +351,11 @@ def _is_proof(found: Found, claim: Claim, scene: Scene) -> bool:
         return False  # "The Notifications section" is not the link that leads to it.
     if len(controls) == 1 and bare.endswith((" records", " rows", " entries", " items", " results")) and found.kind:
         return False  # "The customer records" are not the row called Customers.
+    if not any(c.id in scene.layout.record_of for c in controls) and not found.kind:
+        # A new event is not the heading "New event", and a heading comes before its rows do.
+        waiting = bare.endswith("s") and (claim.how == "listed" or progress.signs(scene))
+        if re.fullmatch(r"new \w+", bare) or (waiting and all(control.type == "Text" for control in controls)):
+            return False
     choices = len(controls) > 1 and all(control.type in _SWITCHES for control in controls)
     if claim.bare.endswith(_PAGES) and not choices and all(c.type in (*_CAPTIONED, *ITEMS) for c in controls):
         return False
@@ -345,6 +371,12 @@ def _is_proof(found: Found, claim: Claim, scene: Scene) -> bool:
         return found.kind or (
             head and all(control.id in scene.layout.record_of and control.type != "Button" for control in controls)
         )
+    if (
+        not found.kind
+        and bare.endswith("s")
+        and all(c.type != "MenuItem" and scene.is_old_caption(c) for c in controls)
+    ):
+        return False
     if found.kind or claim.place or (claim.how in ("offered", "listed", "available") and not found.borrowed):
         return True
     olds = [scene.earlier.look.again(control) for control in controls if "checked" in control.states]

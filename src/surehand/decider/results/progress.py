@@ -120,5 +120,6 @@ def finished(claim: Claim, scene: Scene) -> Verdict:
         waiting = scene.acted and scene.unchanged  # The click may not have taken effect yet.
         return None if waiting or _subject(claim, scene) else True
     news = [c for c in messages.texts(scene, said) if scene.before and messages.is_notice(c, scene)]
+    news = [control for control in news if messages.is_good(control.name)]
     done = roots_of(word for control in news for word in content(control.name) if word.past)
     return not beyond(content(claim.meant(f"{claim.subject} {claim.value}")), done) or None

@@ -13,40 +13,38 @@ _VAGUE = re.compile(
     r"(?P<noun>[a-z]+)(?=['’]s | (?:is|was|has|now|no|does|\w+s|\w+ed)\b)|[Ii]ts(?= )"
 )
 _CONTROLS = listed("field input box textbox checkbox toggle switch dropdown option setting slider")
-_TIE = "\xa0"
 _DOOMED = re.compile(r"(?i:delete|remove) [\"“']?((?:[A-Z]\w* ?)+|\S+\.\w+)[\"”']?\?")
 
 
 def named(clause: str, scene: Scene) -> str | None:
     """The clause with that one's name for its subject."""
     found = _VAGUE.match(clause)
-    if not found or not scene.stepped:
+    if not found or not scene.stepped or " renamed " in clause[found.end() :]:
         return None
-    if found["noun"] in _CONTROLS and not found["which"]:
-        kind = read(found["noun"])[0]
-        touched = {c.name for c in scene.layout.controls if is_a(kind, c, scene.layout) and _was_set(c, scene)}
-        label = touched.pop() if len(touched) == 1 else ""
-        plain = re.fullmatch(r"\w[\w '’-]*", label)
-        return f"the {label.replace(' ', _TIE)} {found['noun']}{clause[found.end() :]}" if plain else None
-    counted = (re.match(r"1 (\w+)", control.name) for control in scene.layout.controls if scene.is_fresh(control))
-    nouns = RECORDS | scene.layout.row_nouns | {one[1] for one in counted if one}  # As in "1 book returned".
-    if beyond(content(found["noun"] or ""), nouns):
-        return None
-    which = found["which"] or ""
-    added, changed, removed = _differences(scene)
-    if "renamed" in which:
-        names = added
-    elif "new" in which or "added" in which:
-        names = set() if removed else added
+    noun, which = found["noun"] or "", found["which"] or ""
+    if noun in _CONTROLS and not which:
+        form = f"the {{}} {noun}"
+        names = {c.name for c in scene.layout.controls if is_a(read(noun)[0], c, scene.layout) and _was_set(c, scene)}
     else:
-        names = added | changed | removed
-    if (
-        len(names) == 1
-        and not re.search(r"[\x02\x03]", name := names.pop())
-        and " renamed " not in clause[found.end() :]
-    ):
-        return name.replace(" ", _TIE) + ("" if found["noun"] else "'s") + clause[found.end() :]
-    return None
+        form, names = _touched_rows(noun, which, scene)
+    if len(names) != 1 or not re.fullmatch(r"[^\x02\x03]+", name := names.pop()):
+        return None
+    return form.format(name.replace(" ", "\xa0")) + clause[found.end() :]
+
+
+def _touched_rows(noun: str, which: str, scene: Scene) -> tuple[str, set[str]]:
+    """Their names, and the form of a subject with such a name."""
+    added, changed, removed = _differences(scene)
+    if any(c.type == "HeaderItem" and c.name.lower() == noun for c in scene.layout.controls) and len(changed) == 1:
+        return f"the {noun} of {{}}", set() if added or removed or which else changed
+    counted = (re.match(r"1 (\w+)", control.name) for control in scene.layout.controls if scene.is_fresh(control))
+    if beyond(content(noun), RECORDS | scene.layout.row_nouns | {one[1] for one in counted if one}):  # "1 book due"
+        return "", set()
+    if "renamed" in which:
+        return "{}", added
+    if "new" in which or "added" in which:
+        return "{}", set() if removed else added
+    return "{}" if noun else "{}'s", added | changed | removed
 
 
 def _was_set(control: Control, scene: Scene) -> bool:

@@ -91,7 +91,8 @@ _HELPERS = re.compile(
 _COPULA = re.compile(r"\b(?:is|are|was|were|be|been|gets?|got|becomes?|became|stay\w*|remain\w*)\b")
 _EVENT = re.compile(r"\b(?:got|became|ha(?:s|ve) become)\b|\b(?:was|were|been) (?=turned|switched|toggled)")
 VERBS = re.compile(
-    r"(?:^| )(?:is|are|was|were|has|have|not|or|if|unless|until|when|whether|because|but|instead|rather|no longer)(?: |$)"
+    r"(?:^| )(?:is|are|was|were|has|have|not|no longer|or|if|unless|until|when|whether|because|but"
+    r"|instead|rather)(?: |$)"
 )
 """No subject has one of these, unless it has swallowed a clause."""
 

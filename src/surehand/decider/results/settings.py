@@ -7,6 +7,7 @@ from surehand.decider.results.claims import Claim
 from surehand.decider.results.english import Words, beyond, content, denies, listed, read, roots, roots_of
 from surehand.decider.results.kinds import APPLICATION
 from surehand.decider.results.layout import FIELDS
+from surehand.decider.results.messages import DEEDS
 from surehand.decider.results.scene import OPPOSITES, Scene
 
 _UNSAID = listed("automatically always make")
@@ -38,7 +39,8 @@ def is_ticked(claim: Claim, scene: Scene) -> Verdict:
 
 def is_described(clause: str, scene: Scene) -> bool:
     """ "Duplicates will be overwritten" tells of a ticked box. "The email is sent" may tell of an event."""
-    general = re.search(r"\b(?:will|when|always|set to)\b", clause) or not re.match(r"(?:[Tt]he|[Aa]n?) ", clause)
+    event = re.match(r"(?:[Tt]he|[Aa]n?) ", clause) or roots(clause) & DEEDS
+    general = re.search(r"\b(?:will|when|always|set to)\b", clause) or not event
     if not general or re.search(r"\b(?:was|were|has|have|got)\b", clause) or denies(read(clause)):
         return False
     said = beyond(content(clause), _UNSAID | {"will", "set"})

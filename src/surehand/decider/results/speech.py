@@ -5,7 +5,7 @@ import re
 from surehand.checks import Verdict, states_it
 from surehand.decider.results import messages
 from surehand.decider.results.claims import WINDOW, Claim, is_quoted
-from surehand.decider.results.english import Words, beyond, content, denies, listed, read, roots
+from surehand.decider.results.english import Words, beyond, content, listed, read, roots
 from surehand.decider.results.kinds import APPLICATION, MESSAGES
 from surehand.decider.results.places import place
 from surehand.decider.results.scene import Scene
@@ -34,13 +34,13 @@ def is_error(control: Control, scene: Scene) -> bool:
     """An error need not call itself one."""
     flagged = any("invalid" in c.states for c in scene.layout.controls)
     alert = any("alert" in c.states for c in scene.look.around(control))
-    return messages.is_trouble(control.name) or (flagged and alert)
-
-
-def is_good(control: Control) -> bool:
-    said = read(control.name)
-    done = any(word.past or word.roots & {"complete", "success", "successfully", "thank"} for word in said)
-    return done and not (denies(said) or messages.is_trouble(control.name) or control.name.endswith(("?", "…", "...")))
+    if messages.is_trouble(control.name) or (flagged and alert):
+        return True
+    if not (scene.before and scene.is_fresh(control) and messages.is_complaint(control.name)):
+        return False
+    # A form that has just come has such words in its hints.
+    same_form = all(c.type == "Text" for c in scene.layout.controls if scene.is_new(c))
+    return flagged or same_form or messages.is_notice(control, scene)
 
 
 def _of_kind(said: Words, scene: Scene) -> tuple[list[Control], Words]:
@@ -49,7 +49,7 @@ def _of_kind(said: Words, scene: Scene) -> tuple[list[Control], Words]:
     if len(beyond(said, _BAD)) < len(said):
         found = [control for control in found if is_error(control, scene)]
     elif len(beyond(said, _GOOD)) < len(said):
-        found = [control for control in (*found, *messages.new_titles(scene)) if is_good(control)]
+        found = [control for control in (*found, *messages.new_titles(scene)) if messages.is_good(control.name)]
     elif any(word.text == "warning" for word in said):
         alerts = {c.id for c in scene.layout.controls if {"alert", "dialog"} & set(c.states)}
         found = [c for c in found if c.parent in alerts or "warning" in roots(c.name) or is_error(c, scene)]
@@ -72,7 +72,11 @@ def meant(claim: Claim, scene: Scene) -> list[Control]:
         return found
     # "A message appears" is not met by any old text.
     fresh = [c for c in found if scene.is_fresh(c) and c.id not in scene.layout.record_of]
-    return [c for c in fresh if (messages.is_notice(c, scene) and scene.before) or (scene.before and is_good(c))]
+    return [
+        c
+        for c in fresh
+        if (messages.is_notice(c, scene) and scene.before) or (scene.before and messages.is_good(c.name))
+    ]
 
 
 def message_is_there(claim: Claim, scene: Scene) -> Verdict:
@@ -87,8 +91,15 @@ def message_is_there(claim: Claim, scene: Scene) -> Verdict:
         suspect = (scene.in_dialog and not docked) or any(
             {"alert", "invalid"} & set(c.states) for c in scene.look.visible
         )
-        news = [c for c in messages.texts(scene) if scene.before and scene.is_fresh(c) and c.name.endswith((".", "!"))]
-        suspect = suspect or any(not is_good(c) and c.id not in scene.layout.record_of for c in news)
+        news = [c for c in messages.texts(scene) if scene.before and scene.is_fresh(c)]
+        news = [
+            c
+            for c in news
+            if c.name.endswith((".", "!")) or messages.is_complaint(c.name) or (c in notices and c.layer)
+        ]
+        suspect = suspect or any(
+            not (messages.is_good(c.name) or c.name[0].isdigit()) and c.id not in scene.layout.record_of for c in news
+        )
         return None if suspect or (claim.ceased and not was) or not scene.whole else False
     if general and not was:
         earlier = [c for c in _of_kind(said, scene.earlier)[0] if messages.is_notice(c, scene.earlier)]
@@ -136,7 +147,7 @@ def says(claim: Claim, scene: Scene) -> Verdict:
         found = [control for control in found if is_error(control, scene)]
     clause = messages.shortened(clause, scene)
     if claim.how.startswith("confirm") and (deed := re.fullmatch(r"the (\w+)", clause)):  # "It confirms the update".
-        news = [c for c in found if scene.before and scene.is_fresh(c) and is_good(c)]
+        news = [c for c in found if scene.before and scene.is_fresh(c) and messages.is_good(c.name)]
         return any(word.past and word.roots & roots(deed[1]) for c in news for word in read(c.name)) or None
     if (wrong := re.fullmatch(r"(.+) (?:is|was) (?:invalid|not valid|incorrect)", clause)) and any(
         is_error(c, scene) and messages.says(c.name, f"a valid {wrong[1]}") for c in found

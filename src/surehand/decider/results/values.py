@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from surehand.checks import Verdict, agreed, equal, includes, negate, states_it
-from surehand.decider.results import facts
+from surehand.decider.results import facts, messages
 from surehand.decider.results.claims import THE, WINDOW, Claim, is_literal, is_quoted
 from surehand.decider.results.conventions import unnamed_part
 from surehand.decider.results.english import beyond, content, listed, number, read, roots, roots_of
@@ -247,6 +247,8 @@ def is_empty(claim: Claim, scene: Scene) -> Verdict:
         return fields.verdict(lambda control: scene.holds(control, "", equal))
     if found := held(name, scene):
         return agreed(not text.strip() for text in found)
+    if messages.says_none(claim.bare, scene) and scene.whole:
+        return True
     among = place(claim.name, scene)
     if among and any(control.type in ("List", "Table", "Tree") for control in among) and scene.whole:
         if scene.layout.records_among(among):
