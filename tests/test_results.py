@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from surehand.checks import Evidence, Verdict, evaluate
 from surehand.decider.results import judge
@@ -16,6 +18,8 @@ from surehand.screen import Look
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "training"))
 from corpus import applications, load, sentences
+
+WORDS = sorted({word for sentence in sentences("tickets") for word in sentence.text.split()})
 
 
 def after(before: str, scene: str) -> Evidence:
@@ -36,7 +40,7 @@ def test_no_false_sentence_is_met_and_most_true_ones_are() -> None:
     assert sum(met) / len(met) > 0.85
 
 
-@pytest.mark.parametrize("application", ["account", "kanban", "tickets", "uploads"])
+@pytest.mark.parametrize("application", ["account", "featherpad", "kanban", "store", "tickets", "uploads"])
 def test_a_true_sentence_is_not_met_once_it_is_denied(application: str) -> None:
     simple = [s for s in sentences(application) if s.truth and not re.search(r"(?i)\bno|n't|neither| and |, ", s.text)]
     denied = [(re.sub(r" (is|are) ", r" \1 not ", s.text, count=1), s) for s in simple]
@@ -89,6 +93,62 @@ def test_an_ordinary_sentence_is_met_and_its_near_miss_is_not(looks: str, true: 
 def test_a_message_with_the_same_words_may_say_something_else(text: str) -> None:
     look = altered("account-saved", "Profile updated successfully", name=text)
     assert not judge("The profile was updated", Evidence(look, load("account-invalid"), acted=True))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("Unsaved changes", "Your session has expired.", "Access restricted", "Upload cancelled", "Connection lost"),
+        *("Name required", "Username already taken", "Last saved 5 minutes ago", "Imported 8 of 10 rows"),
+    ],
+)
+@pytest.mark.parametrize("sentence", ["A success message appears", "The changes are saved", "The import is complete"])
+def test_only_good_news_is_a_success(text: str, sentence: str) -> None:
+    look = altered("account-saved", "Profile updated successfully", name=text)
+    assert not judge(sentence, Evidence(look, load("account-invalid"), acted=True))
+
+
+@pytest.mark.parametrize("text", ["Payment refused", "Name required", "Password must be at least 8 characters"])
+def test_an_error_need_not_call_itself_one(text: str) -> None:
+    evidence = Evidence(altered("account-saved", "Profile updated successfully", name=text), load("account-profile"))
+    assert judge("An error appears", evidence) is True
+    assert judge("No error is shown", evidence) is False
+
+
+@pytest.mark.parametrize("text", ["Minimum total: 42", "Previous total: 42", "Total up to 42"])
+def test_a_figure_with_a_qualified_label_is_another_figure(text: str) -> None:
+    assert not judge("The total comes to 42", Evidence(altered("shop-form", "Total: 42", name=text)))
+
+
+@pytest.mark.parametrize(
+    ("scene", "sentence"),
+    [
+        ("account-profile", "The Notifications section is displayed"),
+        ("account-profile", "The invoices are listed"),
+        ("account-switches", "Quiet hours is on"),
+        ("engrampa-delete", "holiday.png is no longer in the archive"),
+        ("impress-main", '"Slide 1 of 1" is gone'),
+        ("kanban-compose", "The new card appears in the Backlog column"),
+        ("kanban-menu", "The Done count is 2"),
+        ("mousepad-saveas", "The title no longer has an asterisk"),
+        ("thunar-list", "The Photos folder is displayed"),
+        ("tickets-modal", "The confirmation email is sent"),
+        ("uploads-list", "The file has uploaded"),
+    ],
+)
+def test_a_step_that_had_no_effect_is_not_done(scene: str, sentence: str) -> None:
+    assert not judge(sentence, after(scene, scene))
+
+
+def test_the_file_is_the_one_that_the_step_has_touched() -> None:
+    typed = altered("thunar-rename", "Enter the new name", value="summary.txt")
+    assert judge("The file is renamed to summary.txt", Evidence(load("thunar-renamed"), typed, acted=True)) is True
+
+
+@settings(deadline=None, max_examples=150)
+@given(st.lists(st.sampled_from(WORDS) | st.text("()[]{}*+?\\|^$.\0\x02\x03\"'“²٣İ1 ", max_size=4), max_size=12))
+def test_no_sentence_raises(words: list[str]) -> None:
+    assert judge(" ".join(words), after("tickets-queue", "tickets-solved")) in (True, False, None)
 
 
 def test_work_that_ends_in_a_failure_has_not_finished() -> None:

@@ -92,6 +92,8 @@ def _unsaid(said: Words, fact: Fact, scene: Scene, spare: frozenset[str]) -> int
     if beyond(beyond(rest, spare | counted), scene.layout.surroundings(fact.control) | scene.title_words):
         return None
     unsaid = beyond(content(fact.label), roots_of(said) | VAGUE | NOUNS | _LINKS | {"find"})
+    if unsaid and "editable" in fact.control.states and not roots_of(said) & {"field", "box", "input"}:
+        return None  # What is typed as a card's title is not yet a card.
     return len(unsaid) if len(unsaid) < 2 and not (denies(unsaid) or roots_of(unsaid) & _OTHER) else None
 
 

@@ -26,7 +26,7 @@ _PARTS = {
     "NUMBER": NUMBER,
     "QUOTE": QUOTE,
     "PERSON": "(?:me|us|you|the user)",
-    "APP": r"(?:i|we|you|it|(?:the )?(?:user|app|application|browser|page|view|window|screen|site|wizard|dialog))",
+    "APP": r"(?:[iI]|we|you|it|(?:the )?(?:user|app|application|browser|page|view|window|screen|site|wizard|dialog))",
 }
 _EITHER_WAY = (
     # Notes without a verb.
@@ -138,6 +138,8 @@ _UNLESS_DENIED = (
     (r"(.+) (?:SHOWS only|is left with) (.+)", r"only \2 is in \1"),
     (r"(.+) (?:is|are) (?:filtered|narrowed)(?: down)? to (?:show )?(?:only )?(.+)", r"\1 shows only \2"),
     # Changes.
+    (r"the button(?: label| text)? (?:has )?(?:(?:change|switche|toggle)[sd] to|reads|says) (.+)",
+     r"a \1 button appeared"),
     (r"(.+) ((?:went|goes|grew|shrank|dropped|rose|fell)(?: up| down)?(?: from NUMBER)? to NUMBER) ([a-z]+s)",
      r"the number of \3 in \1 \2"),
     (r"(.+?) (?:has |have )?left (.+)", r"\1 has gone from \2"),

@@ -39,6 +39,8 @@ def _reading(reading: Reading, masked: Masked, scene: Scene) -> Verdict:
             VERBS.search(claim.value) and rule not in (speech.says, speech.asks, records.has_cell)
         ):
             continue
+        if re.match(r"(?:is|are|was|were|has|have) ", claim.value):
+            continue  # In "the count is 2", "count" is no verb.
         if claim.how in ("the same", "different") and re.search(r" and |s$", claim.subject):
             continue  # They may be compared with each other.
         verdict = every(_claim(rule, one, scene) for one in _each(rule, claim))

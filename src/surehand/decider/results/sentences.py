@@ -162,7 +162,8 @@ def _predicates(subject: str, rest: str) -> Iterator[Reading]:
         yield Reading(subject, f"is {core or ('there' if 'remain' in helpers else '')}", denial, event)
     elif re.search(r"\bha(?:s|ve) $", helpers):
         yield Reading(subject, core, denial, event)
-        yield Reading(subject, f"has {core}", denial, event)
+        if not re.fullmatch(r"(?:[a-z]+ed|done|gone|sent)(?: (?:[a-z]+ing|(?:to|in|from|with) .+))?", core):
+            yield Reading(subject, f"has {core}", denial, event)
     else:
         yield Reading(subject, core, denial, event)
 

@@ -71,8 +71,7 @@ def _dialog(claim: Claim, scene: Scene) -> Verdict:
     # A page's dialog need not say that it is one, and then there seems to be none while it is still open.
     if claim.ceased and scene.on_page and not earlier.in_dialog:
         name = claim.meant(claim.subject)
-        was, now = (any(not beyond(content(name), roots(c.name)) for c in s.look.visible) for s in (earlier, scene))
-        if now or name.islower() or (scene.acted and not was):
+        if name.islower() or any(not beyond(content(name), roots(c.name)) for c in scene.look.visible):
             return None
     return _unless_cut(claim, scene)
 
