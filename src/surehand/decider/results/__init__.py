@@ -12,6 +12,8 @@ import re
 from surehand.checks import Evidence, Verdict, every
 from surehand.decider.results import arrivals, facts, messages, referents, settings
 from surehand.decider.results.clauses import clauses
+from surehand.decider.results.english import beyond, content
+from surehand.decider.results.kinds import TITLE_CASE
 from surehand.decider.results.paraphrases import paraphrases
 from surehand.decider.results.rules import by_rule
 from surehand.decider.results.scene import Scene
@@ -22,6 +24,7 @@ _LONGEST = 500
 _MOST_WORDS = 60
 _MOST_CLAUSES = 40
 """With their paraphrases."""
+_ABSENCE = re.compile(r"\b(?:[Nn](?:o|ot|one|either|othing)|gone|absent|missing|hidden|closed|removed|deleted)\b")
 
 
 def judge(sentence: str, evidence: Evidence) -> Verdict:
@@ -35,8 +38,15 @@ def judge(sentence: str, evidence: Evidence) -> Verdict:
     labels = {re.sub(r" \(\d+\)$", "", label) for label in labels if len(label) < len(text) + 8}
     tried: dict[str, Verdict] = {}
     parts = list(clauses(plain(text, labels)))
-    verdict = every(_in_any_words(clause, masked, scene, tried) for clause in parts)
+    verdict = every(_clause(clause, masked, scene, tried) for clause in parts)
     return True if verdict is None and len(parts) > 1 and messages.announces(masked.meant(text), scene) else verdict
+
+
+def _clause(clause: str, masked: Masked, scene: Scene, tried: dict[str, Verdict]) -> Verdict:
+    """With a capital, "Settings" or "Results" is a name, and the rules must not take it for a loose noun."""
+    verdict = _in_any_words(clause, masked, scene, tried)
+    names = beyond((word for word in content(clause.partition(" ")[2]) if word.proper), TITLE_CASE)
+    return None if verdict and names and not _ABSENCE.search(clause) and beyond(names, scene.words) else verdict
 
 
 def _in_any_words(clause: str, masked: Masked, scene: Scene, tried: dict[str, Verdict]) -> Verdict:

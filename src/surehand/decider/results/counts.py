@@ -10,7 +10,7 @@ from surehand.checks import Verdict
 from surehand.decider.results import messages, progress
 from surehand.decider.results.claims import Claim
 from surehand.decider.results.english import NUMBER, Words, beyond, content, listed, number, pieces, roots, roots_of
-from surehand.decider.results.kinds import NOUNS, RECORDS
+from surehand.decider.results.kinds import DOCUMENTS, NOUNS, RECORDS
 from surehand.decider.results.layout import family
 from surehand.decider.results.places import main_list, place
 from surehand.decider.results.scene import Scene
@@ -134,7 +134,7 @@ def are_all(claim: Claim, scene: Scene) -> Verdict:
 
 def counted_by(subject: str, scene: Scene) -> Decimal | None:
     """ "The number of cards in Backlog", "the Backlog count", "the object count"."""
-    if parts := re.fullmatch(r"(?:the )?(?:number|count) of (.+?)(?: (?:in|on|under) (.+))?", subject, re.I):
+    if parts := re.fullmatch(r"(?:the )?(?:total )?(?:number|count) of (.+?)(?: (?:in|on|under) (.+))?", subject, re.I):
         return count(parts[1], parts[2] or "", scene)
     if re.fullmatch(r"the (?:count|counter)", subject, re.I) and not held(subject, scene):
         tallies = [c.name for c in messages.texts(scene) if re.fullmatch(r"\d+ [a-z]+", c.name)]
@@ -142,7 +142,7 @@ def counted_by(subject: str, scene: Scene) -> Decimal | None:
     if parts := re.fullmatch(r"(?:the )?(\w+) count (?:in|of|for) (.+)", subject, re.I):
         return count(parts[1], parts[2], scene)
     if parts := re.fullmatch(r"(?:the )?(.+?)(?:['’]s)? (?:count|counter|badge|tally)", subject, re.I):
-        found = count("items", parts[1], scene)
+        found = count("items", parts[1], scene) if beyond(content(parts[1]), DOCUMENTS) else None
         return count(parts[1], "", scene) if found is None and parts[1].islower() else found
     return None
 

@@ -16,6 +16,8 @@ MESSAGES = listed(
 )
 AREAS = listed("section column panel pane group area form list sidebar board page view screen lane table grid tree")
 DOCUMENTS = listed("presentation workbook archive database slide")
+TITLE_CASE = listed("button dialog window menu tab field page checkbox box bar url")
+"""These are kinds even with a capital."""
 VAGUE = listed(
     "body content main current method setting area element widget control input text selection choice value available"
     " relevant corresponding existing formatting subscription overall final grand term"

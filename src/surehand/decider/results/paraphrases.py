@@ -68,6 +68,7 @@ _EITHER_WAY = (
     (r"(.+) form for (.+)", r"\1 dialog for \2"),
     (r"(the results?) (?:section|area|panel) (.+)", r"\1 list \2"),
     (r"there are no ([a-z]+) ([a-z]+)s", r"no \2 is \1"),
+    (r"(.+) (?:does not|no longer) SHOWS any ([a-z]+s)", r"\1 has no \2"),
     (r"nothing (?:is|remains) in (.+)", r"\1 is empty"),
     (r"there is no (next|previous) page", r"\1 is disabled"),
 )  # fmt: skip
@@ -127,6 +128,8 @@ _UNLESS_DENIED = (
     (r"(the .+?) (?:succeed(?:s|ed)|(?:is|was) successful)", r"\1 is complete"),
     (r"the success (page|screen) (SEEN)", r"the confirmation \1 \2"),
     (r"an? (?:empty[- ]state|no[- ]results)(?: message)? SEEN", "the list is empty"),
+    (r"APP SHOWS (MESSAGE) (for|under|below) (.+)", r"\1 is shown \2 \3"),
+    (r"(the .+ (?:field|box|input)) is ready for (?:input|typing)", r"\1 is focused"),
     # One thing and not another.
     (r"(.+ (?:SHOWS|is|are) .+?),? (?:instead of|rather than) NUMBER", r"\1"),
     (r"(.+?) (SHOWS|is) (.+?),? (?:instead of|rather than|in place of) (.+)", r"\1 \2 \3", r"\1 does not \2 \4"),

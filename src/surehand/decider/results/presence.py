@@ -95,8 +95,8 @@ def _there(claim: Claim, scene: Scene) -> Verdict:
         return progress.indicator_is_there(claim, scene)
     if f" {claim.bare}".endswith(" form") and claim.ceased and _most_fields_have_gone(scene):
         return scene.missing(lambda _: True)
-    if _says_open(claim):
-        return _opened(claim, scene)
+    if _says_open(claim):  # "All tickets are open" is about their rows.
+        return None if re.match(r"(?:all|every|each) ", claim.subject, re.I) else _opened(claim, scene)
     if (text := _TEXT.fullmatch(claim.bare)) and not _was_a_row(claim, scene):
         return scene.text_is_there(claim.meant(text[1]))
     if speech.is_message(claim.bare):
@@ -302,7 +302,8 @@ def _would_be_found(claim: Claim, scene: Scene, among: Sequence[Control] | None)
     """ "The banner" may not be that control's name. A quoted text, a file's name or a proper name is."""
     controls = scene.layout.controls if among is None else among
     if literal := re.search(
-        rf"{QUOTE}|\S+\.\w+|(?<=row for )[A-Z\d].*|^[A-Z]\w+\s[A-Z]\w+(?=['’]s row$)", claim.subject
+        rf"{QUOTE}|\S+\.\w+|(?<=[a-z]\s)\d{{3,}}$|(?<=row for )[A-Z\d].*|^[A-Z]\w+\s[A-Z]\w+(?=['’]s row$)",
+        claim.subject,
     ):
         titled = among is None and scene.windows(claim.written(literal[0]))
         return not titled and scene.text_is_there(claim.meant(literal[0]), controls) is False

@@ -8,8 +8,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from surehand.checks import Evidence, Verdict, agreed, every, same_name
-from surehand.decider.results.english import NUMBER, Words, beyond, content, denies, number, read, roots, roots_of
-from surehand.decider.results.kinds import AREAS, COMPOUNDS, NOUNS, RECORDS, VAGUE, is_a
+from surehand.decider.results.english import NUMBER, Word, Words, beyond, content, denies, number, read, roots, roots_of
+from surehand.decider.results.kinds import AREAS, COMPOUNDS, NOUNS, RECORDS, TITLE_CASE, VAGUE, is_a
 from surehand.decider.results.layout import FIELDS, WORDED, Layout, family
 from surehand.naming import PASSIVE, foremost, has_words
 from surehand.quoting import QUOTE, Masked
@@ -77,6 +77,14 @@ class Scene(Evidence):
     @cached_property
     def title_words(self) -> frozenset[str]:
         return roots(self.look.window.title if self.look.window else "")
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """All that is on the screen, or was before the step."""
+        looks = (self.look, self.earlier.look)
+        texts = {text for look in looks for c in look.controls for text in (c.name, c.text, c.description, *c.within)}
+        texts |= {text for look in looks for window in look.windows for text in (window.title, window.application)}
+        return frozenset().union(*map(roots, texts))
 
     @cached_property
     def _old_texts(self) -> frozenset[str]:
@@ -184,18 +192,20 @@ class Scene(Evidence):
         rest = beyond(said, roots(label) | roots(caption))
         if len(rest) < len(said) and _other_tense(said, label):
             return None
-        nouns = self.nouns
-        others = [word for word in rest if nouns.isdisjoint(word.roots) or not is_a(word, control, self.layout)]
+        nouns = [word for word in rest if not self.nouns.isdisjoint(word.roots) and not _is_a_name(word, said)]
+        others = [word for word in rest if word not in nouns or not is_a(word, control, self.layout)]
         kind, named = len(others) < len(rest), len(rest) < len(said)
-        others = list(beyond(others, VAGUE)) if named else others
+        others = [word for word in others if word.proper or not (named and word.roots & VAGUE)]
         if others:
             missing = beyond(others, self.layout.surroundings(control))
             if _other_tense(tuple(others), " ".join(self.layout.around(control))):
                 return None
             if missing and (len(missing) == len(others) or beyond(missing, AREAS | RECORDS)):
                 return None
-        if not named and others and "button" in roots_of(said[-1:]) and said[0].proper and said[0] in others:
-            return None  # "The Book buttons" are not those under "Booking confirmed".
+        # "A Settings option" is not any option, nor "the Book buttons" those under "Booking confirmed".
+        name = len(said) == 2 and said[0].proper and said[0].text != "radio" and not said[1].proper
+        if name and kind and not named and not said[1].numeric and (not others or "button" in said[1].roots):
+            return None
         if not named:  # A kind alone: "the switches under Push", "the categories".
             grouped = every and control.type in FIELDS and not beyond(said, roots(" ".join(control.within[-1:])))
             listed = self.layout.is_lead(control) or control.type == "RadioButton" or grouped
@@ -225,6 +235,12 @@ def _words(phrase: str) -> tuple[Words, str]:
         text = re.sub(rf"\b(?:{compound})(?=(?:e?s)?\b)", noun, text)
     quoted = re.search(QUOTE, text)
     return content(masked.meant(text)), masked.meant(quoted[0]) if quoted else ""
+
+
+def _is_a_name(word: Word, said: Words) -> bool:
+    """In "Wrap Settings", "Settings" is no kind of control."""
+    alone = len(said) == 1 and not word.roots.isdisjoint(VAGUE | {"option", "theme", "style", "layout", "tool"})
+    return word.proper and (word is not said[0] or alone) and word.roots.isdisjoint(TITLE_CASE)
 
 
 def _other_tense(said: Words, label: str) -> bool:

@@ -15,7 +15,7 @@ from surehand.screen import Control
 _BAD = listed("error validation fail problem complaint")
 _GOOD = listed("success confirmation")
 _NEUTRAL = (
-    MESSAGES | listed("warning new inline info information pop up popup bar bottom top result output log")
+    MESSAGES | listed("warning new brief short inline info information pop up popup bar bottom top result output log")
 ) - _BAD
 _ASKING = listed("whether if want would like which what where how enter about sure really confirm before should")
 _ABOUT = re.compile(r"(.+?) (?:about|regarding|concerning|saying|reading|stating|that says|that|confirming) (.+)")

@@ -55,6 +55,9 @@ def _state_of(control: Control, claim: Claim, scene: Scene) -> Verdict:
         return wanted in control.states if control.value is not None else None
     if claim.how == "active" and "editable" in control.states and control.type != "DataItem":
         wanted = "focused"
+    if claim.how == "active" and control.type == "Button" and "checkable" not in control.states:
+        old = scene.earlier.look.again(control)
+        return "disabled" not in control.states if old and "disabled" in old.states else None
     if claim.how in ("deselected", "unselected"):
         return None if (chosen := scene.state_of(control, "selected")) is None else not chosen
     literal = re.search(r"\b(?:button|item|command|entry)s?$", claim.subject, re.I) is not None

@@ -157,7 +157,7 @@ _TITLED = rf"(?: (?:titled|called|named|for) {THE}(.+))?"
 _SUBJECTS: tuple[tuple[str, Rule], ...] = (
     (rf"(?:new|second|another) (?:(.+?) )??window{_TITLED}", _new_window),
     (rf"(?:(.+?) )??(?<!dialog )window{_TITLED}", _window),
-    (r"(?:(?:context|pop-?up|drop-?down|open) |(.+?) )?(?:sub)?menus?", _menu),
+    (r"(?:(?:context|pop-?up|drop-?down|(?-i:open)) |(.+?) )?(?:sub)?menus?", _menu),
     (rf"(?:new|second|another) {WINDOW}", _new_dialog),
     (rf"(?:modal |new )?(?:(.+?) )??{WINDOW}s?(?: window)?{_TITLED}", _dialog),
 )
