@@ -154,6 +154,12 @@ def test_no_sentence_raises(words: list[str]) -> None:
     assert judge(" ".join(words), after("tickets-queue", "tickets-solved")) in (True, False, None)
 
 
+@pytest.mark.parametrize("sentence", ["Last name is empty", "Last name is filled in", 'Last name contains "name"'])
+def test_a_field_that_cannot_be_read_is_neither_empty_nor_filled(sentence: str) -> None:
+    look = altered("shop-form", "Last name", value=None, states=("enabled", "editable", "unreadable"))
+    assert judge(sentence, Evidence(look)) is None
+
+
 def test_work_that_ends_in_a_failure_has_not_finished() -> None:
     look = altered("uploads-done", "Upload complete. 2 files added.", name="Upload failed.")
     assert not judge("The upload has finished", Evidence(look, load("uploads-sending"), acted=True))

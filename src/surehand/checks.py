@@ -195,6 +195,8 @@ class Evidence:
         return self.lists(container, wanted, test) if container else None
 
     def holds(self, control: Control, wanted: str, test: Callable[[str, str], bool]) -> Verdict:
+        if _hides_its_text(control):
+            return None
         if "password" in control.states:
             return None if wanted else not control.value
         fits = test(control.text, wanted)

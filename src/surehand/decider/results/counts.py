@@ -61,7 +61,7 @@ def _stated(said: Words, among: Sequence[Control], everywhere: bool, scene: Scen
             words = content(piece)
             rest = [word for word in words if not word.numeric]
             fits = not beyond(said, roots(piece)) or (general and bool(roots(piece) & _ANY))
-            if not fits or beyond(rest, roots_of(said) | _IDLE | (_ANY if general else set())):
+            if not (words and fits) or beyond(rest, roots_of(said) | _IDLE | (_ANY if general else set())):
                 continue
             position = re.fullmatch(r"\s*[^\d\s]+ \d+ of (\d+)\s*", piece)
             if position or (words[0].numeric and len(rest) == len(words) - 1):

@@ -150,7 +150,7 @@ def says(text: str, clause: str, strict: bool = False) -> bool:
     """`strict` is for a clause that tells what has happened, and not just what a message is about."""
     said = tuple(word for word in content(clause) if word.text not in DENIALS - {"off", "out"} or _fails(word))
     said = tuple(word for word in said if word.text not in _UNSAID)
-    for statement in _statements(text):
+    for statement in filter(content, _statements(text)):
         if strict and statement.rstrip().endswith(("?", ":")):
             continue
         if (own := _own_words(_in_its_words(said, statement), statement)) and _agrees(own, clause, statement, strict):

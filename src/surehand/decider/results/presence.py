@@ -389,6 +389,6 @@ def _is_proof(found: Found, claim: Claim, scene: Scene) -> bool:
         c.type not in _CAPTIONED
         or (c.type not in _SWITCHES and not scene.is_old_caption(c) and not beyond(said, roots(c.name)))
         or c.id in scene.layout.record_of
-        or (claim.how == "there" and said[0].proper and not beyond(said, roots(c.name)))
+        or (claim.how == "there" and any(word.proper for word in said[:1]) and not beyond(said, roots(c.name)))
         for c in controls
     )

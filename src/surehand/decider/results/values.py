@@ -181,7 +181,7 @@ def _chosen(subject: str, scene: Scene) -> list[str]:
 def _is_the_window(claim: Claim, test: Test) -> bool:
     """ "The page shows" is about all of it, although a text reads "Page 1"."""
     whole = not beyond(content(claim.placed), APPLICATION) or re.search(rf"(?:^| )(?:{WINDOW}|menu)$", claim.subject)
-    return bool(whole) and claim.bare.split()[-1].islower() and test in (includes, states_it, _shows)
+    return bool(whole) and claim.bare.rpartition(" ")[2].islower() and test in (includes, states_it, _shows)
 
 
 def in_field(claim: Claim, scene: Scene) -> Verdict:

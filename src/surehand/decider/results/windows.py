@@ -66,7 +66,7 @@ def _dialog(claim: Claim, scene: Scene) -> Verdict:
         return None if scene.look.window == earlier.look.window or earlier.look.window in scene.look.windows else False
     if found is not False:
         return found
-    if claim.denial and scene.windows(claim.name) and not scene.before:
+    if claim.denial and claim.subject and scene.windows(claim.name) and not scene.before:
         return None
     # A page's dialog need not say that it is one, and then there seems to be none while it is still open.
     if claim.ceased and scene.on_page and not earlier.in_dialog:
