@@ -4,42 +4,25 @@ sudo apt-get install python3-pyatspi xdotool
 .venv/bin/surehand desktop -- .venv/bin/python benchmarks/run.py
 """
 
-import itertools
 import os
 import resource
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
-from rapidfuzz import process
+from decisions import decisions
+from tables import heading, milliseconds, row
 
 import surehand
-from surehand.decider import Question
-from surehand.decider.embedded import EmbeddedDecider
 from surehand.desktop.linux.keeper import MARK
 
 ROUNDS = 15
 THINGS = ("order", "invoice", "customer", "report", "note", "photo", "contact", "project", "task", "label")
 DEEDS = ("Open", "Copy", "Print", "Rename", "Archive", "Preview", "Export", "Mark", "Sort", "Find")
 ONLY_LOOPBACK = {"chromium": ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]}
-
-
-def milliseconds(work: Callable[..., object], *arguments: object) -> float:
-    began = time.perf_counter()
-    work(*arguments)
-    return (time.perf_counter() - began) * 1000
-
-
-def row(name: str, ours: float, peer: float) -> None:
-    print(f"| {name} | {ours:.3g} | {peer:.3g} | {ours / peer:.2f} |", flush=True)
-
-
-def heading(measure: str, peer: str) -> None:
-    print(f"\n| {measure} | Surehand, ms | {peer}, ms | Ratio |\n|---|---|---|---|")
 
 
 def follow(desktop: surehand.Session, *steps: object) -> None:
@@ -79,20 +62,6 @@ def looks(desktop: surehand.Session, folder: Path) -> None:
             row(f"{name} ({len(look.controls)})", median(ours), median(theirs))
 
 
-def decisions(look: surehand.Look) -> None:
-    heading("A decision on both questions", "rapidfuzz on the names alone")
-    controls = tuple(control for control in look.controls if control.type == "Button" and control.layer)
-    names, decider = [control.name for control in controls], EmbeddedDecider()
-    decider.decide(Question(look, target="load the model", candidates=controls))
-    for name, form in {"An exact name": "{} {}", "Other words, new each time": "{} this {}"}.items():
-        words = [form.format(*pair) for pair in itertools.product(DEEDS, THINGS)]
-        asked = [Question(look, "click", each, controls, 'The page shows "Clicks: 1"', look) for each in words]
-        ours = median(milliseconds(decider.decide, question) for question in asked)
-        row(
-            f"{name}, {len(controls)} controls", ours, median(milliseconds(process.extractOne, w, names) for w in words)
-        )
-
-
 def steps(desktop: surehand.Session) -> None:
     heading("A whole step, verified and logged", "Blind xdotool click and 100 ms")
 
@@ -117,7 +86,7 @@ def main() -> None:
     ):
         looks(desktop, Path(folder))
         follow(desktop, f"Open chromium {page(Path(folder), 1)}", 'Expect "Open order 1" is not shown')
-        decisions(desktop.look())
+        decisions()
         steps(desktop)
     print(f"\nPeak memory of this process: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
 

@@ -101,7 +101,7 @@ def instructions(application: str) -> Iterator[Instruction]:
 
 
 def spoiled(instruction: Instruction) -> Iterator[Instruction]:
-    """The same words with the right control removed, and with a second one like it."""
+    """The same words with the right control removed."""
     question = instruction.question
     right = next((c for c in question.candidates if (c.label,) == instruction.answers), None)
     # Where order or kind picks the control, another one rightly takes its place.
@@ -112,10 +112,8 @@ def spoiled(instruction: Instruction) -> Iterator[Instruction]:
         look = replace(question.look, controls=change(question.look.controls))
         return replace(question, look=look, candidates=change(question.candidates))
 
-    twin = replace(right, label="twin", id="twin")
     removed = among(lambda controls: tuple(c for c in controls if not same_name(c.name, right.name)))
     yield Instruction(instruction.scene, "removed", removed, ())
-    yield Instruction(instruction.scene, "doubled", among(lambda controls: (*controls, twin)), ())
 
 
 @dataclass(frozen=True)

@@ -157,7 +157,12 @@ def foremost(found: list[Control], look: Look, written: str = "") -> list[Contro
     top = max(control.layer for control in found)
     found = [control for control in found if control.layer == top]
     found = [control for control in found if control.type not in PASSIVE] or found
-    around = {outer.id for control in found for outer in look.around(control) if outer.name == control.name}
+    around = {
+        outer.id
+        for control in found
+        for outer in look.around(control)
+        if outer.name == control.name and outer.type != "TabItem"
+    }
     found = [control for control in found if control.id not in around]
     # On a keypad, C and c are different keys.
     return [control for control in found if control.name == written and len(written) <= 2] or found
@@ -176,25 +181,38 @@ def _counted(text: str, masked: Masked, controls: Sequence[Control], look: Look)
     if rows := _named_rows(text, masked, controls, look):
         return [next((cell for cell in row if cell.type in (*ITEMS, "Text")), row[0]) for row in rows]
     counted = re.fullmatch(rf"{_ARTICLE}(\w+)\s+(.+)", text, re.I)
-    index = _ordinal(counted[1]) if counted else None
+    index = ordinal(counted[1]) if counted else None
     if not counted or index is None or (index < 0 and look.more):
         return []
     found = foremost(_named(counted[2], masked, controls), look)
     # "Last Tab", "the last page" and "the first name" are names, and count nothing.
     if re.match(r"(?:name|page)\b", counted[2], re.I) or (counted[1].istitle() and len(found) < 2):
         return []
+    # "The first folder" is not the first cell that reads "folder", nor "the last toolbar button" the last of all.
+    if not found or counted[2] == "toolbar button" or (counted[2] in KINDS and normal(found[0].name) == counted[2]):
+        return []
     if len({control.parent for control in found if control.type in ITEMS}) > 1:
         return []
-    return found[index:][:1] if _in_order(found) else []
+    chosen = found[index:][:1] if in_order(found) else []
+    return chosen if chosen and _is_seen_as(chosen[0], index, found) else []
 
 
-def _in_order(controls: Sequence[Control]) -> bool:
+def _is_seen_as(control: Control, index: int, among: Sequence[Control]) -> bool:
+    """Whether the eye counts as the tree does. In two columns, it may not."""
+    if any(other.box.empty for other in among):
+        return True
+    box = control.box
+    before = sum(other.box.x < box.x if other.box.level_with(box) else other.box.y < box.y for other in among)
+    return before == index % len(among)
+
+
+def in_order(controls: Sequence[Control]) -> bool:
     """A look lists what is scrolled away last, so counting is safe only if all of that comes after the rest."""
     top = min((c.box.y for c in controls if "offscreen" not in c.states), default=0)
     return not any("offscreen" in c.states and not c.box.empty and c.box.y < top for c in controls)
 
 
-def _ordinal(word: str) -> int | None:
+def ordinal(word: str) -> int | None:
     number = re.fullmatch(r"([1-9]\d*)(?:st|nd|rd|th)", word.lower())
     return int(number[1]) - 1 if number else _ORDINALS.get(word.lower())
 
@@ -202,7 +220,7 @@ def _ordinal(word: str) -> int | None:
 def _named_rows(text: str, masked: Masked, controls: Sequence[Control], look: Look) -> list[list[Control]]:
     rows = _rows(controls, look)
     if counted := re.fullmatch(rf"{_ARTICLE}(\w+)\s+(?:row|file|entry|line)|row\s+([1-9]\d*)", text, re.I):
-        index = int(counted[2]) - 1 if counted[2] else _ordinal(counted[1])
+        index = int(counted[2]) - 1 if counted[2] else ordinal(counted[1])
         if index is not None and not (index < 0 and look.more):
             tables: dict[str, list[list[Control]]] = {}
             for row in rows:
@@ -211,7 +229,7 @@ def _named_rows(text: str, masked: Masked, controls: Sequence[Control], look: Lo
             # Beside a table with headings, a list without is only a side bar.
             headed = {c.parent for c in look.controls if c.type == "HeaderItem"} & tables.keys() or tables.keys()
             chosen = [tables[table] for table in tables if table in headed]
-            return [row for some in chosen if _in_order([r[0] for r in some]) for row in some[index:][:1]]
+            return [row for some in chosen if in_order([r[0] for r in some]) for row in some[index:][:1]]
     named = re.fullmatch(rf"{_ARTICLE}(?:row\s+(?:for|of|with|containing)\s+(.+)|(.+?)(?:['’]s)?\s+row)", text, re.I)
     return _rows_with(masked.meant(named[1] or named[2]), rows) if named else []
 

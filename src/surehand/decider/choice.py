@@ -1,56 +1,88 @@
-"""Which control: a conditional logit over the controls that come near, and "none"."""
+"""Which control a paraphrase means: a conditional logit over the controls that come near, and "none"."""
+
+from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
-from surehand.decider.embedding import Embedder
-from surehand.decider.fits import Fit, fits, only_fit
+from surehand.decider.comparison import Comparison
 from surehand.decider.protocol import NONE, Question
 from surehand.decider.wording import words
-from surehand.naming import KINDS, PASSIVE
-from surehand.screen import Layer
+from surehand.naming import CONTAINERS, foremost
+from surehand.screen import Control
 
-Features = dict[str, float]
-SHORTLIST = 6
-"""So many names are embedded for one question, at about a millisecond each."""
+if TYPE_CHECKING:
+    from surehand.decider.meaning import Meaning
+
+SHORTLIST = 8
+"""So many labels are read closely for one question, at about a millisecond each the first time."""
+MOST_WORDS = 24
 DOUBT = 0.5
-"""The most that any control but the only sound fit can get, whatever the weights say."""
+"""The most that a control gets when a number, a name or a quoted text disagrees, whatever the weights say."""
+_KINDS = {
+    **{"Button": "button", "MenuItem": "menu", "Hyperlink": "link", "TabItem": "tab", "Edit": "field"},
+    **{"Spinner": "field", "ComboBox": "list", "CheckBox": "check", "RadioButton": "radio", "Slider": "slide"},
+}
 
 
-def features(question: Question, embedder: Embedder) -> dict[str, Features]:
-    """By label. "none" has no features, and so a score of 0."""
-    found = fits(question, embedder.is_word)
-    only = only_fit(found, question)
-    shortlist = sorted(found, key=lambda fit: fit is not only)[:SHORTLIST]
-    top = max((control.layer for control in question.candidates if control.layer >= Layer.DIALOG), default=0)
-
-    def describe(fit: Fit) -> Features:
-        control, way = fit.control, fit.reading
-        return {
-            "bias": 1,
-            "sound": fit.sound,
-            "only": fit is only,
-            "unexplained": fit.unexplained,
-            "unasked": fit.unasked,
-            "likeness": fit.likeness,
-            "meaning": embedder.similarity(" ".join(fit.said), " ".join(words(fit.name))),
-            "typo": fit.typo,
-            "reworded": bool(way.verb or way.object),
-            "kind": way.noun in KINDS and KINDS[way.noun](control),
-            "tooltip": fit.name == control.description != control.name,
-            "within": fit.placed,
-            "behind": control.layer < top,
-            "passive": control.type in PASSIVE,
-        }
-
-    return {fit.control.label: describe(fit) for fit in shortlist}
+@dataclass(frozen=True)
+class Option:
+    controls: Sequence[Control]
+    """More than one have the same label, and share the probability."""
+    features: Mapping[str, float]
+    possible: bool
 
 
-def probabilities(options: Mapping[str, Features], weights: Mapping[str, float]) -> dict[str, float]:
-    odds = {
-        label: math.exp(sum(weights[name] * value for name, value in option.items()))
-        for label, option in options.items()
+@lru_cache(maxsize=8192)
+def caption(kind: str, name: str, tip: str = "") -> str:
+    """A control as the sentence model reads it."""
+    name, tip = name[:120].strip(" .…:"), " ".join(tip[:120].split()[:10]).strip(" .…:")
+    both = name and tip and name.lower() != tip.lower()
+    return f"{_KINDS.get(kind, 'item')} {name or tip}" + (f" : {tip}" if both else "")
+
+
+def options(question: Question, meaning: Meaning) -> list[Option]:
+    """ "none" has no features, and so a score of 0."""
+    labelled: dict[str, list[Control]] = {}
+    for control in question.candidates:
+        if (control.name or control.description) and control.type not in CONTAINERS:
+            labelled.setdefault(caption(control.type, control.name, control.description), []).append(control)
+    target = question.target or ""
+    if not labelled or not 0 < len(words(target[:500])) <= MOST_WORDS or len(target) > 10 * MOST_WORDS:
+        return []
+    asked = meaning.read(target)
+    near = sorted(zip(meaning.nearness(asked, list(labelled)).tolist(), labelled, strict=True), reverse=True)[
+        :SHORTLIST
+    ]
+    labels = [meaning.read(text, True) for _, text in near]
+    comparison, every = (
+        Comparison(question, meaning.is_word),
+        [control for _, text in near for control in labelled[text]],
+    )
+    found = []
+    for (nearness, text), label, odds in zip(near, labels, meaning.odds(asked, labels).tolist(), strict=True):
+        if kept := _in_front(labelled[text], every, question):
+            meant = {"odds": odds, "high_odds": max(odds, 0), "cosine": float(asked.whole @ label.whole)}
+            features = meant | {"nearness": nearness} | comparison.features(kept[0])
+            found.append(Option(kept, features, comparison.allows(kept[0])))
+    return found
+
+
+def _in_front(controls: list[Control], others: list[Control], question: Question) -> list[Control]:
+    """As for exact names, a menu's Copy hides the toolbar's."""
+    namesakes = [other for other in others if words(other.name) == words(controls[0].name)]
+    front = set(map(id, foremost(namesakes, question.look)))
+    return [control for control in controls if id(control) in front or not control.name]
+
+
+def probabilities(found: Sequence[Option], weights: Mapping[str, float]) -> dict[str, float]:
+    odds = [math.exp(sum(weights[name] * value for name, value in option.features.items())) for option in found]
+    shares = {
+        control.label: min(each / (1 + sum(odds)), 1 if option.possible else DOUBT) / len(option.controls)
+        for option, each in zip(found, odds, strict=True)
+        for control in option.controls
     }
-    total = 1 + sum(odds.values())
-    shares = {label: min(odds[label] / total, 1 if options[label]["only"] else DOUBT) for label in options}
     return shares | {NONE: 1 - sum(shares.values())}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 import os
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Self
@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 Progress = Callable[[str, int, int], None]
 """Is told the file, the bytes so far and the size."""
 
+Changes = Callable[[str], Iterable[tuple[str, Any]]]
+"""Is given the model's file, and gives arrays to use in place of those with the same names."""
+
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
@@ -27,7 +30,7 @@ _LONGEST_TEXT = 120
 _REMEMBERED = 4096
 
 
-def _cached(file: str) -> str | None:
+def cached(file: str) -> str | None:
     from huggingface_hub import try_to_load_from_cache
 
     path = try_to_load_from_cache(REPOSITORY, file, revision=REVISION)
@@ -35,7 +38,7 @@ def _cached(file: str) -> str | None:
 
 
 def is_fetched() -> bool:
-    return all(map(_cached, FILES))
+    return all(map(cached, FILES))
 
 
 def fetch(progress: Progress | None = None) -> None:
@@ -58,7 +61,7 @@ def fetch(progress: Progress | None = None) -> None:
             stack.callback(setattr, constants, switch, getattr(constants, switch))
             setattr(constants, switch, value)
         try:
-            for file in [file for file in FILES if not _cached(file)]:
+            for file in [file for file in FILES if not cached(file)]:
                 # The download retries for half a minute before it admits that there is no network; this does not.
                 hub.get_hf_file_metadata(hub.hf_hub_url(REPOSITORY, file, revision=REVISION), timeout=_PATIENCE)
                 hub.hf_hub_download(REPOSITORY, file, revision=REVISION, tqdm_class=_bar(file, progress))
@@ -98,10 +101,10 @@ def _bar(file: str, progress: Progress | None) -> Any:
 
 
 class Embedder:
-    def __init__(self, progress: Progress | None = None) -> None:
+    def __init__(self, progress: Progress | None = None, changes: Changes | None = None) -> None:
         """Raises SurehandError if the model cannot be fetched or loaded."""
         fetch(progress)
-        model, vocabulary = (_cached(file) or file for file in FILES)
+        model, vocabulary = (cached(file) or file for file in FILES)
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # Read on import, before the call below can be made.
         try:
             import onnxruntime
@@ -110,6 +113,12 @@ class Embedder:
             onnxruntime.disable_telemetry_events()
             options = onnxruntime.SessionOptions()
             options.intra_op_num_threads, options.log_severity_level = 1, 4
+            # The session only borrows these arrays.
+            self._changed = {
+                n: onnxruntime.OrtValue.ortvalue_from_numpy(a) for n, a in (changes(model) if changes else ())
+            }
+            for name, value in self._changed.items():
+                options.add_initializer(name, value)
             self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
             tokenizer = Tokenizer.from_file(vocabulary)
             tokenizer.padding = None
@@ -128,12 +137,22 @@ class Embedder:
     def similarity(self, one: str, other: str) -> float:
         return float(self._vector(one[:_LONGEST_TEXT]) @ self._vector(other[:_LONGEST_TEXT]))
 
-    def _embed(self, text: str) -> NDArray[np.float32]:
+    def tokens(self, text: str) -> list[int]:
+        """With the marks for the start and the end."""
+        ids: list[int] = self._tokenizer.encode(text.encode(errors="replace").decode()).ids
+        return ids
+
+    def read(self, tokens: list[int]) -> NDArray[np.float32]:
+        """A vector for each token."""
         # One text at a time: the model quantises a batch as a whole, so a vector would depend on its neighbours.
         import numpy as np
 
-        ids = np.array([self._tokenizer.encode(text.encode(errors="replace").decode()).ids], dtype=np.int64)
+        ids = np.array([tokens], dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        vector: NDArray[np.float32] = self._session.run(None, inputs)[0][0].mean(axis=0)
-        vector /= np.linalg.norm(vector)
+        vectors: NDArray[np.float32] = self._session.run(None, inputs)[0][0]
+        return vectors
+
+    def _embed(self, text: str) -> NDArray[np.float32]:
+        vector: NDArray[np.float32] = self.read(self.tokens(text)).sum(axis=0)
+        vector /= (vector @ vector) ** 0.5
         return vector

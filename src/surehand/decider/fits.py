@@ -1,19 +1,21 @@
-"""How well each control fits a description that is not its exact name."""
+"""Plain rewordings of a name, in which nothing that differs could change the meaning."""
 
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
-from rapidfuzz import fuzz
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import extract
 
 from surehand.decider.protocol import Question
-from surehand.decider.wording import Reading, Words, corrected, other_names, readings, words
+from surehand.decider.wording import Reading, Words, corrected, other_names, readings, spellings, words
 from surehand.naming import KINDS, LONGEST_DESCRIPTION, PASSIVE, foremost
 from surehand.screen import Control, Layer
 
 _FIELDS = ("Edit", "ComboBox", "Spinner")
 _CONTENT = ("ListItem", "DataItem", "TreeItem", "Text")
-"""Their names are data, where a letter more or less is another person or file."""
+"""Their names are data."""
 _PRESSABLE = ("Button", "Hyperlink", "MenuItem", "TabItem")
 _JOINTS = frozenset(("in", "on", "of", "for", "under", "from", "row", "section", "group", "dialog", "menu"))
 _FIELD_HEADS = frozenset(("address", "number", "name", "line", "text", "box", "field", "bar", "here"))
@@ -22,47 +24,38 @@ _ANY_FIELD = re.compile(r"(?:(?:main|only|text|input|edit|editing|entry) )+(?:fi
 _SENTENCE = frozenset(("i", "me", "to", "on", "with"))
 _DENIALS = re.compile(r"no|not|never|without|except|only|out|off|stop|hide|block|decline|reject|un.+|dis.+|.*\d.*")
 _LONGEST_NAME = 200
-_CLOSELY_READ = 24
 
 
 @dataclass(frozen=True)
 class Fit:
     control: Control
-    name: str
     reading: Reading
-    said: Words
-    """The reading's words, with their typos corrected, and in a sound fit without the place."""
-    likeness: float
-    """Letter by letter, from 0 to 1."""
     unexplained: float
     """The share of the description's words that neither the name nor the control's place accounts for."""
     unasked: float
     """The share of the name's words that the description lacks."""
     sound: bool
     """Nothing that differs could change the meaning."""
-    typo: bool = False
     placed: bool = False
 
 
-def fits(question: Question, is_word: Callable[[str], bool]) -> list[Fit]:
-    """The best fit of each control that comes near, the best first."""
+def _fits(question: Question, is_word: Callable[[str], bool]) -> list[Fit]:
+    """The best fit of each control that comes near."""
     target = question.target or ""
     ways = readings(target) if len(target) <= LONGEST_DESCRIPTION else []
     if any(_ANY_FIELD.fullmatch(" ".join(way.words)) and not way.quoted for way in ways[:1]):
         fields = [c for c in question.candidates if "editable" in c.states and c.type != "DataItem"]
-        return [
-            Fit(control, " ".join(ways[0].words), ways[0], ways[0].words, 1, 0, 0, sound=True) for control in fields
-        ]
+        return [Fit(control, ways[0], 0, 0, sound=True) for control in fields]
     found = []
     for control in _near(question, ways):
         place = _place(control, question)
         each = (_fit(way, name, control, place, question, is_word) for way in ways for name in _names(control))
         found.append(max(each, key=_rank))
-    return sorted(found, key=_rank, reverse=True)
+    return found
 
 
-def _rank(fit: Fit) -> tuple[bool, float, float, float]:
-    return fit.sound, -fit.unexplained, -fit.unasked, fit.likeness
+def _rank(fit: Fit) -> tuple[bool, float, float]:
+    return fit.sound, -fit.unexplained, -fit.unasked
 
 
 def _names(control: Control) -> Iterator[str]:
@@ -72,16 +65,36 @@ def _names(control: Control) -> Iterator[str]:
 
 
 def _near(question: Question, ways: list[Reading]) -> list[Control]:
-    """All that share a word with the description, since any may be a rival, and then the most alike."""
-    said = {word for way in ways for word in way.words}
-    whole = " ".join(ways[-1].words) if ways else ""
-    scored = []
-    for control in question.candidates if ways else ():
-        if names := [words(name) for name in _names(control)]:
-            shares = any(said.intersection(name) for name in names)
-            scored.append((shares, max(fuzz.ratio(whole, " ".join(name)) for name in names), control))
-    scored.sort(key=lambda entry: entry[:2], reverse=True)
-    return [control for index, (shares, _, control) in enumerate(scored) if shares or index < _CLOSELY_READ]
+    """Those that could account for all the words of some reading, with their places and a typo."""
+    vocabularies = [_vocabulary(c.name, c.description, c.type in _FIELDS) for c in question.candidates]
+    known = list(frozenset().union(*vocabularies))
+    said = {word for way in ways for word in (*way.words, "".join(way.words))}
+    alike = {
+        word: {near for near, _, _ in extract(word, known, scorer=OSA.distance, score_cutoff=1, limit=None)}
+        for word in said
+    }
+    around = {
+        word
+        for c in question.look.controls
+        for name in (*c.within, c.text if c.row else "")
+        for word in words(name[:_LONGEST_NAME])
+    }
+    found = []
+    for way in ways:
+        needed = [alike[word] for word in way.words if word not in around and word not in _JOINTS]
+        any_word, joined = set().union(*(alike[word] for word in way.words)), "".join(way.words)
+        found += [
+            index
+            for index, own in enumerate(vocabularies)
+            if joined in own or (not own.isdisjoint(any_word) and not any(map(own.isdisjoint, needed)))
+        ]
+    return [question.candidates[index] for index in sorted(set(found))]
+
+
+@lru_cache(maxsize=8192)
+def _vocabulary(name: str, tip: str, field: bool) -> frozenset[str]:
+    names = [words(each) for each in (name, *other_names(name, field), tip) if len(each) <= _LONGEST_NAME]
+    return frozenset(form for each in names if each for word in (*each, "".join(each)) for form in spellings(word))
 
 
 def _place(control: Control, question: Question) -> set[str]:
@@ -98,12 +111,9 @@ def _fit(
     way: Reading, name: str, control: Control, place: set[str], question: Question, is_word: Callable[[str], bool]
 ) -> Fit:
     said, named = way.words, words(name)
-    likeness = fuzz.ratio(" ".join(said), " ".join(named)) / 100
     if "".join(said) == "".join(named) and not any(re.search(r"\d \d", " ".join(x)) for x in (said, named)):
         said = named
-    spelt = said
-    if control.type not in _CONTENT and not way.quoted:
-        spelt = tuple(corrected(word, named, is_word) for word in said)
+    spelt = said if way.quoted else tuple(corrected(word, named, is_word, control.type in _CONTENT) for word in said)
     shared = tuple(word for word in spelt if word in named)
     left = set(spelt) - set(named)
     placed = bool(shared and left & place)
@@ -118,11 +128,7 @@ def _fit(
         and _kind_fits(way, control)
         and (shared == named or (may_omit and _goes_without_saying(shared, named, way, control, question.action)))
     )
-    return Fit(
-        control, name, way, shared if sound else spelt, likeness,
-        unexplained=len(left) / len(said), unasked=1 - min(len(shared) / len(named), 1),
-        sound=sound, typo=spelt != said, placed=placed,
-    )  # fmt: skip
+    return Fit(control, way, len(left) / len(said), 1 - min(len(shared) / len(named), 1), sound, placed)
 
 
 def _kind_fits(way: Reading, control: Control) -> bool:
@@ -166,12 +172,13 @@ def _goes_without_saying(shared: Words, named: Words, way: Reading, control: Con
     return before in ((), ("go",), ("go", "to")) and implied
 
 
-def only_fit(found: list[Fit], question: Question) -> Fit | None:
-    """The one sound fit, unless another control answers to the same words."""
+def reworded(question: Question, is_word: Callable[[str], bool], by_place: bool = True) -> list[Control]:
+    """The controls whose names say the same as the words. More than one means that they fit equally."""
+    found = [fit for fit in _fits(question, is_word) if by_place or not fit.placed]
     sound = [fit for fit in found if fit.sound]
     front = foremost([fit.control for fit in sound], question.look)
     if len(front) != 1:
-        return None
+        return front
     best = next(fit for fit in sound if fit.control is front[0])
     # Where the name says more than was asked, so may another's: "Email address" and "Backup email".
     rivals = [
@@ -179,4 +186,5 @@ def only_fit(found: list[Fit], question: Question) -> Fit | None:
         for fit in found
         if best.unasked and not fit.unexplained and _kind_fits(best.reading, fit.control) and fit is not best
     ]
-    return best if foremost([best.control, *rivals], question.look) == [best.control] else None
+    both = foremost([best.control, *rivals], question.look)
+    return both if best.control in both else [best.control, *both]

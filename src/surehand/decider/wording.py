@@ -16,12 +16,27 @@ _NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eigh
 _SYNONYMS = {
     other: group.split("|")[0]
     for group in (
-        *("quit|exit", "settings|preferences", "search|find", "reload|refresh", "ok|okay", "and|&", "do not|don't"),
+        *(
+            "quit|exit",
+            "settings|preferences",
+            "search|find",
+            "reload|refresh",
+            "ok|okay",
+            "and|&",
+            "do not|don't|dont",
+        ),
         *("login|log in|log on|sign in|signin", "logout|log out|log off|sign out|signout", "signup|sign up|register"),
         *("email|e mail", "phone|telephone", "last name|surname|family name", "first name|given name|forename"),
         *("postcode|postal code|post code|zip code", "date of birth|birth date|birthdate", "quantity|qty"),
         *("folder|directory", "image|picture", "cart|basket", "trash|wastebasket|recycle bin", "all|everything"),
-        *("color|colour", "center|centre", "favorites|favourites", "italic|italics", "previous|prev"),
+        *(
+            "color|colour",
+            "center|centre",
+            "favorites|favourites",
+            "catalog|catalogue",
+            "italic|italics",
+            "previous|prev",
+        ),
         *(f"{digits}|{word}" for digits, word in enumerate(_NUMBERS)),
     )
     for other in group.split("|")[1:]
@@ -134,21 +149,30 @@ def other_names(name: str, field: bool) -> tuple[str, ...]:
     return tuple(names)
 
 
-def corrected(word: str, name: Words, is_word: Callable[[str], bool]) -> str:
+def corrected(word: str, name: Words, is_word: Callable[[str], bool], content: bool) -> str:
     """The word of the name that this one is a typo for, or else the word itself."""
-    spellings = {meant: meant for meant in name} | {other: meant for other, meant in _SYNONYMS.items() if meant in name}
-    return next(
-        (meant for spelt, meant in spellings.items() if word not in name and _is_typo(word, spelt, is_word)), word
+    slips = (
+        meant
+        for meant in name
+        for spelt in spellings(meant)
+        # In a list, a letter more or less is another person or file. Two that changed places are not.
+        if _is_typo(word, spelt, is_word, alone=len(name) == 1) and (not content or sorted(word) == sorted(spelt))
     )
+    return word if word in name else next(slips, word)
 
 
-def _is_typo(written: str, meant: str, is_word: Callable[[str], bool]) -> bool:
+@lru_cache(maxsize=8192)
+def spellings(word: str) -> Words:
+    return word, *(other for other, meant in _SYNONYMS.items() if meant == word)
+
+
+def _is_typo(written: str, meant: str, is_word: Callable[[str], bool], alone: bool) -> bool:
     """One slip inside a word, which does not give another word: "Form" is no typo for "From"."""
     if written[0] != meant[0] or not (written + meant).isalpha() or OSA.distance(written, meant, score_cutoff=1) != 1:
         return False
     swapped = sorted(written) == sorted(meant)
-    shortest = 4 if swapped else 6 if len(written) != len(meant) else 8
-    if len(meant) < shortest or (written[-1] != meant[-1] and not swapped):
+    shortest = 4 if swapped else (6 if len(written) != len(meant) else 8) - 2 * (not alone)
+    if len(meant) < shortest or (alone and written[-1] != meant[-1] and not swapped):
         return False
     stems = {written, *map(written.removeprefix, _PREFIXES)}
     stems |= {stem.removesuffix(suffix) for stem in stems for suffix in _SUFFIXES}

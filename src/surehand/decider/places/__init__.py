@@ -1,0 +1,367 @@
+"""Which controls some words pick by their place: by row, card, section, order, edge or neighbour."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from surehand.decider.places import geometry, phrases
+from surehand.decider.places.areas import area, front
+from surehand.decider.places.geometry import DOWN, LEFT, RIGHT, UP, Way, beyond, gap, in_view, ranks
+from surehand.decider.places.phrases import Count, Split
+from surehand.decider.places.records import RECORD, Records, stem, stems
+from surehand.decider.wording import words
+from surehand.naming import CONTAINERS, ITEMS, PASSIVE, foremost, in_order, matches, normal
+from surehand.quoting import Masked
+from surehand.screen import Control, Look
+
+Controls = list[Control]
+Meant = Callable[[str, Sequence[Control]], Controls]
+"""Those of the controls that words without a place surely mean."""
+_COMMANDS = ("Button", "MenuItem")
+_MOST_WORDS, _MOST_TRIES, _MOST_LANDMARKS = 30, 200, 12
+
+
+@dataclass(frozen=True)
+class _Scope:
+    """Where the words that are left are looked for."""
+
+    pool: Controls
+    count: Count | None = None
+    placed: bool = False
+    start: tuple[Control, Way] | None = None
+    """The landmark and the way from it, if the nearest is meant. The pool is then in that order."""
+    landmark: bool = False
+    """A landmark is asked for, so that a heading will do as well as a button."""
+
+
+class Places:
+    def __init__(self, description: str, look: Look, meant: Meant) -> None:
+        self._masked, self._look, self._meant = Masked(description), look, meant
+        self._records, self._tries = Records(look), 0
+        self._text = phrases.tidy(self._masked.text)
+
+    @property
+    def is_about_a_place(self) -> bool:
+        return phrases.PLACE_WORDS.search(self._text) is not None
+
+    def among(self, candidates: Sequence[Control]) -> Controls:
+        """More than one means that they fit equally."""
+        if self._text.count(" ") >= _MOST_WORDS:
+            return []
+        found = self._resolve(self._text, _Scope(list(candidates))) or self._command(candidates)
+        return found if self._tries <= _MOST_TRIES else []
+
+    def _command(self, candidates: Sequence[Control]) -> Controls:
+        """A button of the record that the words act on."""
+        acted = None if self.is_about_a_place else self._records.acted_on(self._masked.meant(self._text))
+        if not acted:
+            return []
+        buttons = {id(c) for c in acted[0] if c.type in ("Button", "Hyperlink") and self._repeated(c)}
+        pool = [control for control in candidates if id(control) in buttons]
+        return self._meant(acted[1], pool) if pool else []
+
+    def _resolve(self, text: str, scope: _Scope) -> Controls:
+        self._tries += 1
+        if not scope.pool or self._tries > _MOST_TRIES:
+            return []
+        inner = scope.placed or scope.landmark or scope.count is not None
+        if inner and (found := self._named(text, scope)):
+            return self._pick(found, scope, text)
+        if state := phrases.state(text):
+            return self._resolve(state[1], replace(scope, pool=list(filter(state[0], scope.pool)), placed=True))
+        if not scope.count and (counted := phrases.counted(text)):
+            if found := self._resolve(counted[1], replace(scope, count=counted[0])):
+                return found
+        for split in phrases.splits(text):
+            if not (split.loose and inner) and (found := self._by_landmark(split, scope)):
+                return found
+        if inner and not phrases.PLACE_WORDS.search(text):
+            return self._pick(self._reworded(text, scope), scope, text)
+        return []
+
+    def _named(self, text: str, scope: _Scope) -> Controls:
+        pool = scope.pool
+        for kind, name in phrases.kind_and_name(text):
+            if not name and scope.placed and (found := self._in_column(normal(text).removeprefix("the "), pool)):
+                return found
+            name = normal(self._masked.meant(name))
+            fitting = [control for control in pool if not kind or kind(control)]
+            if not name:
+                return self._of_kind(fitting, text)
+            # A landmark's kind is often that of its caption: "the text Email", "the Password option".
+            for some in (fitting, pool) if scope.landmark else (fitting,):
+                for attribute in ("name", "text", "description"):
+                    if found := [c for c in some if normal(getattr(c, attribute)[:200]) == name]:
+                        return found
+            if scope.placed and (found := self._in_column(name, fitting)):
+                return found
+        return matches(self._masked.written(text), pool, self._look) if scope.landmark else []
+
+    def _of_kind(self, fitting: Controls, text: str) -> Controls:
+        found = [control for control in fitting if control.type not in CONTAINERS] or fitting
+        if re.search(r"(?:^| )(?:file|name|title|entry|item|row|line)$", text):  # A row counts once.
+            cells = [c for c in found if c.type in (*ITEMS, "Hyperlink", "Text") and self._records.holding(c)]
+            firsts = {id(self._records.holding(cell)): cell for cell in reversed(cells)}
+            found = [c for c in found if not self._records.holding(c) or c in firsts.values()]
+        # A drop-down that can be typed in has a field inside it.
+        outer = {control.parent for control in found if control.type == "Edit"}
+        return [control for control in found if control.type != "ComboBox" or control.id not in outer]
+
+    def _in_column(self, name: str, pool: Controls) -> Controls:
+        every = [control for control in self._look.controls if control.type == "HeaderItem" and stems(control.name)]
+        heads = [c for c in every if normal(c.name) == name] or [
+            c for c in every if stems(c.name) | {"date"} == stems(name) or stems(name) == {"date"} < stems(c.name)
+        ]
+        return [c for head in heads for c in beyond(head, pool, DOWN) if c.row and c.box.x < head.box.centre[0]]
+
+    def _reworded(self, text: str, scope: _Scope) -> Controls:
+        if found := self._meant(self._masked.written(text), scope.pool):
+            return found
+        parts = (self._by_part(kind, name, scope) for kind, name in phrases.kind_and_name(text))
+        if found := next(filter(None, parts), None):
+            return found
+        # "The template to the right of DNA" is the next of its like.
+        if scope.start and scope.start[0].type in ("ListItem", "TreeItem") and re.fullmatch("the [a-z]+", text):
+            return [control for control in scope.pool[:1] if control.parent == scope.start[0].parent]
+        return []
+
+    def _by_part(self, kind: phrases.Test | None, name: str, scope: _Scope) -> Controls:
+        """Where the place does most of the telling, a part of the name is enough: "the sort dropdown"."""
+        if not kind and not scope.landmark:
+            return []
+        pool = list(filter(kind, scope.pool))
+        if scope.count and len(pool) == scope.count.of:  # "the second of the three mail tabs"
+            return pool
+        wanted = {stem(word) for word in words(self._masked.meant(name))}
+        found = [control for control in pool if wanted and len(control.name) < 80 and wanted <= stems(control.name)]
+        if found and (scope.landmark or scope.count):
+            return found
+        # The rest of a command's name may make it another: Save As is not "the Save button".
+        if len({c.name for c in found}) == 1 and (scope.start or found[0].row or found[0].type not in _COMMANDS):
+            return found
+        return [c for c in scope.pool[:1] if kind and scope.start and kind(c) and not c.name + c.description]
+
+    def _pick(self, found: Controls, scope: _Scope, text: str) -> Controls:
+        if not found:
+            return []
+        if scope.start:
+            return self._nearest(found, scope)
+        top = max(control.layer for control in found)
+        same = len({control.name for control in found}) == 1
+        found = foremost(found, self._look) if same and not scope.landmark else [c for c in found if c.layer == top]
+        return self._count(found, scope.count, scope.placed) if scope.count else found
+
+    def _count(self, found: Controls, count: Count, placed: bool) -> Controls:
+        seen = in_view(found)
+        unseen = len(seen) < len(found) or self._may_go_on(found[-1])
+        if not seen or count.of not in (0, len(found)) or len({c.type for c in found}) > 1 + placed:
+            return []
+        if len({self._table(c) for c in found if c.type in ITEMS}) > 1:
+            return []
+        if len(found) == 1 and not placed:  # "Last Tab" and "the left margin" are names.
+            return []
+        if count.index is None:
+            return geometry.as_read(seen)[len(seen) // 2 :][:1] if len(seen) % 2 and not unseen else []
+        if len(count.towards) > 1:
+            return geometry.cornered(seen, geometry.frame(seen), count.towards)
+        if unseen and (count.index < 0 or DOWN in count.towards or not in_order(found)):
+            return []
+        if count.towards:
+            x, y = count.towards[0]
+            lines = ranks(seen, (-x, -y))
+            return lines[count.index] if -len(lines) <= count.index < len(lines) else []
+        # In two columns, the order of reading and the application's own order differ.
+        return _unique(
+            [
+                c
+                for order in (found, geometry.as_read(seen))
+                for c in order[count.index :][:1]
+                if len(order) >= -count.index
+            ]
+        )
+
+    def _table(self, control: Control) -> str:
+        return next((c.id for c in self._look.around(control) if c.type in ("Table", "List", "Tree")), "")
+
+    def _may_go_on(self, last: Control) -> bool:
+        """Whether more like it may be scrolled away and unread."""
+        inside = [c for c in self._look.around(last) if c.type in ("Table", "List", "Tree", "Document", "Pane")]
+        return (
+            self._look.more
+            and any("truncated" in c.states for c in inside[:1])
+            and last.box.bottom + 3 * last.box.height > inside[0].box.bottom
+        )
+
+    def _nearest(self, found: Controls, scope: _Scope) -> Controls:
+        assert scope.start
+        landmark, way = scope.start
+        lines = ranks(found, way)
+        if scope.count:
+            index = scope.count.index
+            return lines[index] if index is not None and not scope.count.towards and 0 <= index < len(lines) else []
+        first = lines[0]
+        if len(first) > 1:  # Under a wide landmark, the one that begins where it does.
+            first = [c for c in first if abs(c.box.x - landmark.box.x) <= 4 and not way[0]] or first
+        passed = [c for c in self._between(landmark, first[0], way) if c.type not in PASSIVE]
+        if passed and not (first[0].row and first[0].row == landmark.row):
+            return first if self._repeated(first[0]) and first[0] in self._records.around(landmark) else []
+        return first
+
+    def _between(self, landmark: Control, control: Control, way: Way) -> Controls:
+        met = beyond(landmark, self._leaves(landmark), way)
+        return [other for other in met if gap(other, control, way) >= -geometry.SLACK and other.name != landmark.name]
+
+    def _leaves(self, beside: Control) -> Controls:
+        return [c for c in self._visible if c.layer == beside.layer and c.type not in CONTAINERS]
+
+    @cached_property
+    def _visible(self) -> Controls:
+        return in_view(self._look.controls)
+
+    @cached_property
+    def _uses(self) -> Counter[tuple[str, str]]:
+        return Counter((control.type, control.name) for control in self._look.controls)
+
+    @cached_property
+    def _has_repeats(self) -> bool:
+        return any(c.row or (c.name and self._repeated(c)) for c in self._look.controls if c.type not in PASSIVE)
+
+    def _repeated(self, control: Control) -> bool:
+        return self._uses[control.type, control.name] > 1
+
+    def _landmarks(self, text: str) -> Controls:
+        found = self._resolve(text, _Scope(self._visible, landmark=True))
+        # A caption and its field are one landmark.
+        real = [control for control in found if control.type not in PASSIVE]
+        found = real if real and len({c.name for c in found}) == 1 and len(found) == 2 and _touch(*found) else found
+        return found if len(found) <= _MOST_LANDMARKS else []
+
+    def _by_landmark(self, split: Split, scope: _Scope) -> Controls:
+        scope = replace(scope, placed=True)
+        match split.relation:
+            case "within":
+                return self._within(split, scope)
+            case "says":
+                text = normal(self._masked.meant(split.landmark))
+                return self._resolve(split.head, replace(scope, pool=[c for c in scope.pool if normal(c.text) == text]))
+            case "end":
+                label = re.sub(r" (?:row|line)$", "", split.landmark)
+                return self._by_landmark(replace(split, relation="near", landmark=label), scope)
+            case "between":
+                return self._amid(split, scope)
+        if split.relation == "under" and self._is_group(split.landmark):
+            return self._within(split, scope)
+        found = [c for landmark in self._landmarks(split.landmark) for c in self._beside(landmark, split, scope)]
+        return _unique(found) or (self._within(split, scope) if split.relation in ("under", "near") else [])
+
+    def _is_group(self, text: str) -> bool:
+        name = normal(self._masked.meant(text))
+        return any(name in map(normal, control.within) for control in self._look.controls)
+
+    def _beside(self, landmark: Control, split: Split, scope: _Scope) -> Controls:
+        pool = [c for c in in_view(scope.pool) if c.layer == landmark.layer and c.type not in CONTAINERS]
+
+        def towards(way: Way) -> Controls:
+            return self._resolve(split.head, replace(scope, pool=beyond(landmark, pool, way), start=(landmark, way)))
+
+        if split.way:
+            return towards(split.way)
+        if split.relation != "near":
+            along, across = (RIGHT, DOWN) if split.relation == "after" else (LEFT, UP)
+            line = [c for way in (LEFT, RIGHT) for c in beyond(landmark, self._leaves(landmark), way)[:1]]
+            in_a_line = any(c.type == landmark.type for c in line)
+            return towards(along) or ([] if in_a_line else towards(across))
+        sides = sorted(((gap(landmark, c, way), c) for way in (LEFT, RIGHT) for c in towards(way)), key=lambda s: s[0])
+        return [control for distance, control in sides if distance <= 3 * max(sides[0][0], 10)]
+
+    def _amid(self, split: Split, scope: _Scope) -> Controls:
+        for joint in re.finditer(" and ", split.landmark):
+            ones, others = (
+                self._landmarks(t) for t in (split.landmark[: joint.start()], split.landmark[joint.end() :])
+            )
+            pool = [
+                control
+                for one in ones
+                for other in others
+                for way in (LEFT, RIGHT, UP, DOWN)
+                if beyond(one, [other], way)
+                for control in self._between(one, other, way)
+                if control in scope.pool
+            ]
+            if found := self._resolve(split.head, replace(scope, pool=_unique(pool))):
+                return found
+        return []
+
+    def _within(self, split: Split, scope: _Scope) -> Controls:
+        if not split.loose and (region := phrases.region(split.landmark)):
+            return self._at_edge(split.head, *region, scope)
+        if (split.loose and not self._has_repeats) or not (place := self._place(split.landmark, split.loose)):
+            return []
+        inside = set(map(id, place))
+        pool = [control for control in scope.pool if id(control) in inside]
+        if split.loose:  # "Edit Oslo" and "the billing city", but not "Delete account" for a Delete under "Account".
+            pool = [c for c in pool if (c.row or (c.name and self._repeated(c))) and c.type not in (*PASSIVE, *ITEMS)]
+        return self._resolve(split.head, replace(scope, pool=pool))
+
+    def _place(self, text: str, loose: bool) -> Controls:
+        plain = self._masked.meant(text)
+        if not loose and (found := area(plain, self._look)):
+            return found
+        counted = phrases.counted(text)
+        kind = counted and re.fullmatch(rf"(?:{RECORD}|(\w+))(?: (?:in|of|under) (.+))?", counted[1])
+        if counted and kind and (not kind[1] or self._records.is_topic(kind[1])):
+            return self._nth_record(counted[0], kind[2], counted[1])
+        if number := re.fullmatch(r"row (\d+)", plain, re.I):
+            return self._nth_record(Count(int(number[1]) - 1), None, "row")
+        if found := self._records.mentioned(plain):
+            return [control for record in found for control in record]
+        # "Raj's card in the Done column"
+        for joint in re.finditer(" (?:in|under) ", text) if not loose else ():
+            around = set(map(id, self._place(text[joint.end() :], loose)))
+            if found := [c for c in self._place(text[: joint.start()], True) if id(c) in around]:
+                return found
+        return []
+
+    def _nth_record(self, count: Count, where: str | None, noun: str) -> Controls:
+        records = self._records
+        rows = records.cards if noun.startswith(("card", "tile")) else records.series
+        if where and not re.fullmatch("the (?:table|list)", where):
+            inside = set(map(id, self._place(where, False)))
+            rows = [row for row in rows if id(row[0]) in inside]
+        headed = {self._table(c) for c in self._look.controls if c.type == "HeaderItem"} - {""}
+        rows = [row for row in rows if self._table(row[0]) in headed] or rows
+        if len({self._table(row[0]) for row in rows}) != 1:
+            return []
+        firsts = [replace(row[0], type="", label=str(index)) for index, row in enumerate(rows)]
+        return [control for first in self._count(firsts, count, True) for control in rows[int(first.label)]]
+
+    def _at_edge(self, head: str, ways: tuple[Way, ...], words: str, scope: _Scope) -> Controls:
+        whole = in_view(self._place(words, False)) if words else front(self._look)
+        inside = set(map(id, whole))
+        pool = [control for control in scope.pool if id(control) in inside]
+        if not (found := self._resolve(head, replace(scope, pool=pool, count=None))):
+            return []
+        frame, named = geometry.frame(whole), len({control.name for control in found}) == 1 and bool(found[0].name)
+        if named and len(found) > 1 and not scope.count:
+            return self._count(found, Count(0, ways), True)
+        used = geometry.frame([control for control in whole if control.type not in CONTAINERS] or whole)
+        reach = 0.5 if named else 0.3
+        found = [
+            c for c in found if all(min(geometry.inset(c, a, way) for a in (frame, used)) <= reach for way in ways)
+        ]
+        if not found or (DOWN in ways and self._may_go_on(found[-1]) and not named):
+            return []
+        if len(ways) > 1:
+            return [] if scope.count else geometry.cornered(found, frame, ways)
+        outermost = self._count(found, Count(0, ways), True)
+        return self._count(outermost, scope.count, True) if scope.count and outermost else outermost
+
+
+def _unique(controls: Controls) -> Controls:
+    return list({id(control): control for control in controls}.values())
+
+
+def _touch(one: Control, other: Control) -> bool:
+    return any(beyond(one, [other], way) and gap(one, other, way) < 200 for way in (LEFT, RIGHT, UP, DOWN))
