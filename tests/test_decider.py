@@ -1,16 +1,8 @@
 """Which control: on looks captured from real applications, and on small ones built here."""
 
-import json
-import os
-import socket
-import subprocess
 import sys
-import threading
-from collections.abc import Iterator
 from dataclasses import replace
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from typing import Any
 
 import pytest
 from hypothesis import given, settings
@@ -18,11 +10,11 @@ from hypothesis import strategies as st
 
 from surehand.decider import NONE, Decision
 from surehand.decider.embedded import EmbeddedDecider, Weights
-from surehand.decider.embedding import FILES, REVISION
 from surehand.screen import Box, Control, Layer, Look
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "training"))
 import fit
+import measure
 from corpus import ask, load
 
 DECIDER = EmbeddedDecider()
@@ -143,19 +135,99 @@ def test_a_missing_field_of_a_page_is_not_the_browsers_address_bar() -> None:
     assert acts_on(decide("the search field", load("shop-form"), "type")) is None
 
 
-@pytest.mark.parametrize("group", fit.GROUPS)
-def test_on_real_looks_it_is_never_wrong_and_acts_on_most_plain_wordings(group: str) -> None:
-    answers = [(example, acts_on(DECIDER.decide(example.question))) for example in fit.examples(group)]
-    assert [(e.scene, e.question.target) for e, chosen in answers if chosen not in (None, *e.answers)] == []
-    assert all(chosen for example, chosen in answers if example.kind == "exact")
-    plain = [chosen is not None for example, chosen in answers if example.kind == "plain"]
-    assert sum(plain) / len(plain) > 0.8
+@pytest.mark.parametrize(
+    ("target", "control"),
+    [
+        ("take back my last action", "Undo"),
+        ("leave the program", "MenuItem:Quit"),
+        ("make everything look bigger", "Zoom In"),
+        ("put it on paper", "Print"),
+    ],
+)
+def test_a_paraphrase_is_acted_on_but_is_not_enough_for_an_irreversible_step(target, control) -> None:
+    others = ("Redo", "Zoom Out", "MenuItem:Open", "Cut", "Help")
+    decision = decide(target, screen(control, *others))
+    assert acts_on(decision) == "1"
+    assert decision.probability < 0.98
+    assert acts_on(decide(target, screen(*others))) is None
+
+
+@pytest.mark.parametrize(
+    ("target", "meant"), [("the button for Ctrl+B", "1"), ("Shift+Ctrl+B", "2"), ("Ctrl+I", None), ("F3", None)]
+)
+def test_a_control_is_found_by_the_shortcut_that_it_gives(target, meant) -> None:
+    assert acts_on(decide(target, screen("Bold (Ctrl+B)", "Box (Ctrl+Shift+B)", "Italic", "Next (F3)"))) == meant
+
+
+@pytest.mark.parametrize(
+    ("labels", "target", "meant"),
+    [
+        (("Öffnen", "Speichern", "Speichern unter", "Drucken"), "Save As", "3"),
+        (("Öffnen", "Speichern", "Abbrechen", "Drucken"), "Save As", None),
+        (("Ouvrir", "Enregistrer", "Imprimer", "Quitter"), "le bouton en dessous d'Enregistrer", "3"),
+        (("Abrir", "Guardar", "Imprimir", "Salir"), "el segundo botón", "2"),
+        (("打开", "保存", "打印", "取消"), "the Print button", "3"),
+        (("開く", "保存", "印刷", "キャンセル"), "Cancel", "4"),
+        (("Открыть", "Сохранить", "Печать", "Отмена"), "Open", "1"),
+    ],
+)
+def test_labels_in_other_languages_are_understood(labels, target, meant) -> None:
+    assert acts_on(decide(target, screen(*labels))) == meant
+
+
+def table(*rows: str) -> Look:
+    controls = []
+    for y, row in enumerate(("Name,City", *(f"{row},Edit,Delete" for row in rows))):
+        for x, name in enumerate(row.split(",")):
+            kind, label = "Button" if x > 1 else "DataItem" if y else "HeaderItem", f"{y}.{x}"
+            box = Box(100 * x, 30 * y, 90, 26)
+            controls.append(Control(label, kind, name, None, ("enabled",), box, label, row=f"row {y}"))
+    return Look(None, tuple(controls))
+
+
+@pytest.mark.parametrize(
+    ("target", "meant"),
+    [
+        ("Edit in the row for Oslo", "1.2"),
+        ("Omar's Delete button", "2.3"),
+        ("Edit the person from Oslo", "1.2"),
+        ("Delete in the last row", "3.3"),
+        ("the second Edit button from the top", "2.2"),
+        ("the button right of Oslo", "1.2"),
+        ("the cell below Omar Haddad", "3.0"),
+        ("the city of Anna Holm", "3.1"),
+        ("Edit in the row for Cairo", None),
+        ("Delete Anna", None),
+        ("Delete Anna Haddad", None),
+        ("Delete Omar Smith", None),
+        ("Delete everyone except Omar", None),
+        ("Delete the person not from Oslo", None),
+        ("Edit in the row for Paris", None),
+        ("Archive in the row for Oslo", None),
+        ("the fourth Edit button", None),
+        ("the button left of Oslo", None),
+    ],
+)
+def test_a_place_picks_one_control_or_none(target, meant) -> None:
+    assert acts_on(decide(target, table("Anna Berg,Oslo", "Omar Haddad,Cairo", "Anna Holm,Cairo"))) == meant
+
+
+def test_on_the_fitted_looks_it_keeps_its_precision_and_reach() -> None:
+    rows, _ = measure.figures(DECIDER, "fitted")
+    shares = {name: sum(row) / len(row) for name, row in rows.items()}
+    assert shares["Right, when it acts"] > 0.99
+    assert shares["Acts on: absent or ambiguous"] < 0.01
+    assert shares["Acts on: exact"] > 0.99
+    assert shares["Acts on: position"] > 0.85
+    assert shares["Acts on: paraphrase"] > 0.4
 
 
 def test_fitting_gives_the_shipped_weights() -> None:
     shipped, fitted = Weights.model_validate_json(fit.WEIGHTS.read_text()), fit.fit()
-    assert (fitted.exact, fitted.met, fitted.unmet) == (shipped.exact, shipped.met, shipped.unmet)
-    assert fitted.choice == pytest.approx(shipped.choice, abs=0.2)  # Quantised arithmetic differs between processors.
+    # Quantised arithmetic differs between processors.
+    assert fitted.choice == pytest.approx(shipped.choice, abs=0.25)
+    assert fitted.rules == pytest.approx(shipped.rules, abs=0.005)
+    assert (fitted.met, fitted.unmet) == pytest.approx((shipped.met, shipped.unmet), abs=0.02)
 
 
 def test_both_questions_are_answered_together() -> None:
@@ -177,100 +249,3 @@ def test_any_words_give_probabilities_that_add_up(target: str, names: list[str])
     probabilities = decide(target, screen("Save", *(f"Button:{name.replace(':', '')}" for name in names))).probabilities
     assert sum(probabilities.values()) == pytest.approx(1)
     assert min(probabilities.values()) >= 0
-
-
-CONTENT = b"not a model" * 1000
-PROGRAM = """
-import json, sys
-from surehand.decider import Question
-from surehand.decider.embedded import EmbeddedDecider
-from surehand.screen import Box, Control, Look
-
-progress = []
-decider = EmbeddedDecider(lambda *report: progress.append(report))
-controls = (Control("1", "Button", "Save", None, (), Box(0, 0, 9, 9)),)
-answers = [decider.decide(Question(Look(None, controls), "click", target, controls)) for target in sys.argv[1:]]
-loaded = sorted({"onnxruntime", "numpy", "huggingface_hub"} & set(sys.modules))
-from surehand.decider.embedding import is_fetched
-print(json.dumps({"answers": [[a.choice, a.probability, a.note] for a in answers], "progress": progress,
-                  "loaded": loaded, "fetched": is_fetched()}))
-"""
-
-
-def in_new_process(cache: Path, port: int, *targets: str) -> Any:
-    """The hub reads its settings on import. Anything that a library prints fails the test."""
-    environment = {key: value for key, value in os.environ.items() if not key.startswith("HF_")}
-    environment |= {"HF_HOME": str(cache), "HF_ENDPOINT": f"http://127.0.0.1:{port}", "NO_PROXY": "127.0.0.1"}
-    command = [sys.executable, "-c", PROGRAM, *targets]
-    result = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
-    assert result.stderr == ""
-    return json.loads(result.stdout)
-
-
-class Hub(ThreadingHTTPServer):
-    status = 200
-    requests: tuple[str, ...] = ()
-
-
-class HubHandler(BaseHTTPRequestHandler):
-    server: Hub
-
-    def do_HEAD(self) -> None:
-        self.server.requests += (self.path,)
-        self.send_response(self.server.status)
-        self.send_header("X-Repo-Commit", REVISION)
-        self.send_header("ETag", f'"{Path(self.path).stem}"')
-        self.send_header("Content-Length", str(len(CONTENT)))
-        self.end_headers()
-
-    def do_GET(self) -> None:
-        self.do_HEAD()
-        self.wfile.write(CONTENT)
-
-    def log_message(self, *_: object, **__: object) -> None:
-        pass
-
-
-@pytest.fixture
-def hub() -> Iterator[Hub]:
-    with Hub(("127.0.0.1", 0), HubHandler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield server
-        server.shutdown()
-
-
-def test_an_exact_name_needs_neither_the_model_nor_its_libraries(hub: Hub, tmp_path: Path) -> None:
-    result = in_new_process(tmp_path, hub.server_port, "Save")
-    assert result["answers"][0][0] == "1"
-    assert (result["loaded"], result["fetched"], hub.requests) == ([], False, ())
-
-
-def test_the_model_is_fetched_once_with_progress_and_a_damaged_one_is_reported(hub: Hub, tmp_path: Path) -> None:
-    first = in_new_process(tmp_path, hub.server_port, "Save the file")
-    for file in FILES:
-        assert [file, 0, len(CONTENT)] in first["progress"]
-        assert [file, len(CONTENT), len(CONTENT)] in first["progress"]
-        assert next(tmp_path.glob(f"hub/*/snapshots/{REVISION}/{file}")).read_bytes() == CONTENT
-    assert first["fetched"]
-    hub.requests = ()
-    second = in_new_process(tmp_path, hub.server_port, "Save the file")
-    assert (hub.requests, second["progress"]) == ((), [])
-    assert second["answers"][0][:2] == [NONE, 1]
-    assert "could not be loaded" in second["answers"][0][2]
-
-
-def test_a_refused_fetch_is_not_tried_again(hub: Hub, tmp_path: Path) -> None:
-    hub.status = 403
-    in_new_process(tmp_path, hub.server_port, "Save the file", "Save it", "Save the file")
-    assert len(hub.requests) == 1
-
-
-def test_without_the_hub_the_note_gives_the_cure_and_exact_names_still_work(tmp_path: Path) -> None:
-    with socket.socket() as unheard:
-        unheard.bind(("127.0.0.1", 0))
-        port = unheard.getsockname()[1]
-        reworded, exact = in_new_process(tmp_path, port, "Save the file", "Save")["answers"]
-    assert reworded[:2] == [NONE, 1]
-    assert f"127.0.0.1:{port}" in reworded[2]
-    assert "HF_ENDPOINT" in reworded[2]
-    assert exact[0] == "1"

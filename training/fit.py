@@ -6,14 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 from corpus import FOLDER, Instruction, applications, instructions, sentences, spoiled
 
-from surehand.decider.choice import Option
+from surehand.decider.choice import UNNAMED, Option
 from surehand.decider.embedded import EmbeddedDecider, Rule, Ruling, Weights
 from surehand.decider.results import judge
 
 WEIGHTS = FOLDER.parent / "src/surehand/decider/weights.json"
 RIDGE = 1
-LOOSER = 0.97
-"""The most for words that are no exact name. An irreversible step takes 0.98, and so needs the name."""
 Example = tuple[Instruction, list[Option]]
 
 
@@ -66,7 +64,7 @@ def fit() -> Weights:
     verdicts = [(judge(s.text, s.evidence), s.truth) for name in applications("fitted") for s in sentences(name)]
     return Weights(
         rules={
-            rule: min(smoothed(right), 1 if rule == "exact" else LOOSER) for rule, right in sorted(outcomes.items())
+            rule: min(smoothed(right), 1 if rule == "exact" else UNNAMED) for rule, right in sorted(outcomes.items())
         },
         met=smoothed([truth for verdict, truth in verdicts if verdict is True]),
         unmet=smoothed([truth for verdict, truth in verdicts if verdict is False]),

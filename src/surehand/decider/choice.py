@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 SHORTLIST = 8
 """So many labels are read closely for one question, at about a millisecond each the first time."""
 MOST_WORDS = 24
+UNNAMED = 0.97
+"""The most for words that are no exact name. An irreversible step takes 0.98, and so needs the name."""
 DOUBT = 0.5
 """The most that a control gets when a number, a name or a quoted text disagrees, whatever the weights say."""
 _KINDS = {
@@ -81,7 +83,7 @@ def _in_front(controls: list[Control], others: list[Control], question: Question
 def probabilities(found: Sequence[Option], weights: Mapping[str, float]) -> dict[str, float]:
     odds = [math.exp(sum(weights[name] * value for name, value in option.features.items())) for option in found]
     shares = {
-        control.label: min(each / (1 + sum(odds)), 1 if option.possible else DOUBT) / len(option.controls)
+        control.label: min(each / (1 + sum(odds)), UNNAMED if option.possible else DOUBT) / len(option.controls)
         for option, each in zip(found, odds, strict=True)
         for control in option.controls
     }

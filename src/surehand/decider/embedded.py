@@ -18,6 +18,7 @@ from surehand.decider.glossary import in_english
 from surehand.decider.places import Places
 from surehand.decider.protocol import NONE, Decision, Question
 from surehand.decider.results import judge
+from surehand.decider.shortcuts import by_shortcut
 from surehand.errors import Cancelled, SurehandError
 from surehand.naming import matches
 from surehand.screen import Control
@@ -78,6 +79,8 @@ class EmbeddedDecider:
         """What the first rule that applies has found, or else what the model is to choose from."""
         if found := matches(question.target or "", question.candidates, question.look):
             return Ruling("exact", found)
+        if found := by_shortcut(question):
+            return Ruling("reworded", found)
         english = in_english(question)
         for asked in filter(None, (question, english)):
             places = Places(asked.target or "", asked.look, partial(self._meant, asked, english))

@@ -119,5 +119,6 @@ class Meaning:
                 *(np.add.reduceat(theirs, starts) / sizes[:, None], np.maximum.reduceat(theirs, starts)),
             )
             slope, offset = self._taught["line"]
-            odds: Array = self._network("judge", np.hstack([*found, cosines[:, None]], dtype=np.float32))[:, 0]
-        return odds + cosines * float(slope) + float(offset)
+            judged = self._network("judge", np.hstack([*found, cosines[:, None]], dtype=np.float32))[:, 0]
+        odds: Array = judged + slope * cosines + offset
+        return odds

@@ -71,9 +71,9 @@ class Places:
             return self._pick(found, scope, text)
         if state := phrases.state(text):
             return self._resolve(state[1], replace(scope, pool=list(filter(state[0], scope.pool)), placed=True))
-        if not scope.count and (counted := phrases.counted(text)):
-            if found := self._resolve(counted[1], replace(scope, count=counted[0])):
-                return found
+        counted = None if scope.count else phrases.counted(text)
+        if counted and (found := self._resolve(counted[1], replace(scope, count=counted[0]))):
+            return found
         for split in phrases.splits(text):
             if not (split.loose and inner) and (found := self._by_landmark(split, scope)):
                 return found
@@ -120,7 +120,7 @@ class Places:
         if found := self._meant(self._masked.written(text), scope.pool):
             return found
         parts = (self._by_part(kind, name, scope) for kind, name in phrases.kind_and_name(text))
-        if found := next(filter(None, parts), None):
+        if found := next((part for part in parts if part), []):
             return found
         # "The template to the right of DNA" is the next of its like.
         if scope.start and scope.start[0].type in ("ListItem", "TreeItem") and re.fullmatch("the [a-z]+", text):
@@ -315,8 +315,8 @@ class Places:
             return self._nth_record(counted[0], kind[2], counted[1])
         if number := re.fullmatch(r"row (\d+)", plain, re.I):
             return self._nth_record(Count(int(number[1]) - 1), None, "row")
-        if found := self._records.mentioned(plain):
-            return [control for record in found for control in record]
+        if records := self._records.mentioned(plain):
+            return [control for record in records for control in record]
         # "Raj's card in the Done column"
         for joint in re.finditer(" (?:in|under) ", text) if not loose else ():
             around = set(map(id, self._place(text[joint.end() :], loose)))

@@ -58,6 +58,7 @@ _STATES: dict[str, Test] = {
 }
 _NOUN = "|".join(sorted(map(re.escape, LOOSE_KINDS), key=len, reverse=True))
 _THE = r"(?:(?:the|an?)\s+)?"
+_ORNAMENTS = "small|little|big|large|long|tall|wide|(?:document|sheet|sidebar|toolbar)(?= (?:tab|icon|button)$)"
 _THAT_IS = r"(?:,?\s+(?:which|that)(?:\s+is|'s))?(?:\s+(?:located|listed|shown|present|placed|sitting))?"
 _JUST = r"(?:(?:just|right(?! (?:of|to|from)\b)|directly|immediately|straight)\s+)?"
 _JOINT = re.compile(
@@ -194,7 +195,7 @@ def counted(text: str) -> tuple[Count, str] | None:
 def kind_and_name(text: str) -> Iterator[tuple[Test | None, str]]:
     """ "the search icon", "the text Email", "the one". The name may be empty."""
     bare = re.sub(
-        rf"^{_THE}(?:(?:small|little|big|large|long|tall|wide|(?:document|sheet|sidebar|toolbar)(?= (?:tab|icon|button)$))\s+)?",
+        rf"^{_THE}(?:(?:{_ORNAMENTS})\s+)?",
         "",
         text,
         flags=re.IGNORECASE if text[:4].lower() == "the " else 0,
