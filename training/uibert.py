@@ -47,9 +47,16 @@ def screens(path: Path) -> Iterator[Instruction]:
         yield Instruction(record["id"], "", ask(look, VERB.sub("", record["instruction"])), (str(record["answer"]),))
 
 
+def lands(instruction: Instruction, label: str) -> bool:
+    """Whether a click on it would be inside the right element, as on a tile's caption."""
+    chosen, right = (instruction.question.candidates[int(each)].box for each in (label, *instruction.answers))
+    x, y = chosen.centre
+    return right.x <= x <= right.right and right.y <= y <= right.bottom
+
+
 if __name__ == "__main__":
     written = list(screens(Path(sys.argv[1])))
     for decider in (EmbeddedDecider(), Rapidfuzz()):
-        answers = (answer(decider, each) for each in written)
-        right = [label in each.answers for each, label, share in answers if share >= ACT]
-        print(f"{type(decider).__name__}: acts on {len(right)} of {len(written)}, and is right on {sum(right)}")
+        acts = [(each, label) for each, label, share in (answer(decider, each) for each in written) if share >= ACT]
+        right, hits = sum(label in each.answers for each, label in acts), sum(lands(*act) for act in acts)
+        print(f"{type(decider).__name__}: acts on {len(acts)} of {len(written)}; {right} are right, {hits} land inside")
