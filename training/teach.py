@@ -20,7 +20,7 @@ from surehand.decider.choice import caption
 from surehand.decider.embedding import FILES, Embedder, cached
 from surehand.decider.meaning import MOST_TOKENS
 
-STEPS, RATE = 1500, 2e-3
+STEPS, RATES = 1500, (2e-3, 1.2e-3)
 TAUGHT = FOLDER.parent / "src/surehand/decider/meaning.npz"
 WRITTEN_GROUPS, MINED_GROUPS, RIVALS = 5, 1, 2
 PRESSABLE = ("Button", "MenuItem", "Hyperlink")
@@ -121,8 +121,8 @@ class Teacher:
         judging = binary_cross_entropy_with_logits(odds, truth, weights)
         return ranking + 3 * judging + cross_entropy(among, torch.zeros_like(meant)) / 2
 
-    def teach(self, steps: int) -> None:
-        optimiser = torch.optim.AdamW(self.network.parameters(), RATE)
+    def teach(self, steps: int, rate: float) -> None:
+        optimiser = torch.optim.AdamW(self.network.parameters(), rate)
         pace = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min((step + 1) / 60, 1 - step / steps))
         for step in range(steps):
             optimiser.zero_grad()
@@ -139,4 +139,6 @@ if __name__ == "__main__":
     random.seed(0)
     torch.manual_seed(0)
     torch.set_default_device("cuda" if torch.cuda.is_available() else "cpu")
-    Teacher(list(written()), list(mined())).teach(STEPS)
+    teacher = Teacher(list(written()), list(mined()))
+    for rate in RATES:
+        teacher.teach(STEPS, rate)
