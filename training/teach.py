@@ -20,7 +20,8 @@ from surehand.decider.choice import caption
 from surehand.decider.embedding import FILES, Embedder, cached
 from surehand.decider.meaning import MOST_TOKENS
 
-STEPS, RATES = 1500, (2e-3, 1.2e-3)
+ROUNDS = ((1500, 2e-3), (1200, 1.2e-3))
+"""Steps and learning rate."""
 TAUGHT = FOLDER.parent / "src/surehand/decider/meaning.npz"
 WRITTEN_GROUPS, MINED_GROUPS, RIVALS = 5, 1, 2
 PRESSABLE = ("Button", "MenuItem", "Hyperlink")
@@ -140,5 +141,5 @@ if __name__ == "__main__":
     torch.manual_seed(0)
     torch.set_default_device("cuda" if torch.cuda.is_available() else "cpu")
     teacher = Teacher(list(written()), list(mined()))
-    for rate in RATES:
-        teacher.teach(STEPS, rate)
+    for steps, rate in ROUNDS:
+        teacher.teach(steps, rate)

@@ -43,7 +43,12 @@ class Comparison:
         """The model is weak on numbers and names, and what is quoted is meant letter for letter."""
         own = stems(" ".join((control.name[:200], control.description[:200], *control.within)))
         content = control.type in (*ITEMS, "Text") or re.search(r"\w\.[a-z]\w{1,3}$", control.name)
-        return self._literal <= own and (not content or self._names <= own)
+        return self._literal <= own and (not content or self._names <= own) and not self._is_another_label(control)
+
+    def _is_another_label(self, control: Control) -> bool:
+        """Labels that differ in just one word of several are a pair, such as "Show search bar" and "Hide search bar"."""
+        said, named = words(self._target), words(control.name[:200])
+        return len(said) == len(named) > 2 and sum(map(str.__ne__, said, named)) == 1 and self._target[0].isupper()
 
     def features(self, control: Control) -> dict[str, float]:
         target = self._target
