@@ -12,6 +12,8 @@ from surehand.decider.results import judge
 
 WEIGHTS = FOLDER.parent / "src/surehand/decider/weights.json"
 RIDGE = 1
+REMOVED = 0.1
+"""The weight of an instruction whose control was removed. There is one for every other, far more than occur."""
 Example = tuple[Instruction, list[Option]]
 
 
@@ -26,6 +28,7 @@ def fit_choice(examples: Sequence[Example]) -> dict[str, float]:
         (
             np.array([list(option.features.values()) for option in options], dtype=float),
             np.array([any(c.label in each.answers for c in option.controls) for option in options]),
+            REMOVED if each.kind == "removed" else 1,
         )
         for each, options in examples
     ]
@@ -33,12 +36,12 @@ def fit_choice(examples: Sequence[Example]) -> dict[str, float]:
     weights = np.zeros(len(names))
     for _ in range(30):
         gradient, hessian = RIDGE * weights, RIDGE * np.eye(len(names))
-        for rows, right in tables:
+        for rows, right, weight in tables:
             odds = np.exp(rows @ weights)
             shares = odds / (1 + odds.sum())
             mean = shares @ rows
-            gradient += mean - (odds * right / (odds @ right) @ rows if right.any() else 0)
-            hessian += rows.T * shares @ rows - np.outer(mean, mean)
+            gradient += weight * (mean - (odds * right / (odds @ right) @ rows if right.any() else 0))
+            hessian += weight * (rows.T * shares @ rows - np.outer(mean, mean))
         weights -= np.linalg.solve(hessian, gradient) / 2
     return {name: round(float(weight), 3) for name, weight in zip(names, weights, strict=True)}
 

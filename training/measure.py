@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from corpus import FOLDER, UNANSWERABLE, Instruction, applications, instructions, sentences
+from corpus import FOLDER, UNANSWERABLE, Instruction, applications, instructions, sentences, spoiled
 from rapidfuzz import process, utils
 
 from surehand.decider import NONE, Decider, Decision, Question
@@ -42,6 +42,8 @@ def answer(decider: Decider, instruction: Instruction) -> Answer:
 def figures(decider: Decider, group: str) -> tuple[dict[str, list[bool]], list[Answer]]:
     answers = [answer(decider, each) for name in applications(group) for each in instructions(name)]
     rows: dict[str, list[bool]] = defaultdict(list)
+    removed = (answer(decider, without) for each, _, _ in answers for without in spoiled(each))
+    rows["Acts on another control when the right one is removed"] = [share >= ACT for _, _, share in removed]
     for each, label, share in answers:
         kind = (
             "paraphrase" if each.kind == "plain" else "absent or ambiguous" if each.kind in UNANSWERABLE else each.kind

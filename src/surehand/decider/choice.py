@@ -24,6 +24,8 @@ UNNAMED = 0.97
 """The most for words that are no exact name. An irreversible step takes 0.98, and so needs the name."""
 DOUBT = 0.5
 """The most that a control gets when a number, a name or a quoted text disagrees, whatever the weights say."""
+_TEMPERING = ("like_a_label", "differs", "length", "unexplained")
+"""These also change how far the model's odds are believed."""
 _KINDS = {
     **{"Button": "button", "MenuItem": "menu", "Hyperlink": "link", "TabItem": "tab", "Edit": "field"},
     **{"Spinner": "field", "ComboBox": "list", "CheckBox": "check", "RadioButton": "radio", "Slider": "slide"},
@@ -67,8 +69,9 @@ def options(question: Question, meaning: Meaning) -> list[Option]:
     found = []
     for (nearness, text), label, odds in zip(near, labels, meaning.odds(asked, labels).tolist(), strict=True):
         if kept := _in_front(labelled[text], every, question):
-            meant = {"odds": odds, "high_odds": max(odds, 0), "cosine": float(asked.whole @ label.whole)}
-            features = meant | {"nearness": nearness} | comparison.features(kept[0])
+            features = comparison.features(kept[0])
+            features |= {f"odds, {name}": odds * features[name] for name in _TEMPERING}
+            features |= {"odds": odds, "cosine": float(asked.whole @ label.whole), "nearness": nearness}
             found.append(Option(kept, features, comparison.allows(kept[0])))
     return found
 

@@ -84,9 +84,10 @@ _COUNT = re.compile(
 )
 _FROM = re.compile(rf"\s+from\s+(?:the\s+)?({_EDGE}|end)(?:[- ]hand)?(?:\s+side)?(?![- ](?:{_EDGE}|corner))\b", re.I)
 PLACE_WORDS = re.compile(
-    r"\b(?:(?:left|right)(?:[- ]hand)?(?: side)? (?:of|to)|(?:above|below|under|beneath|between|beside|next to) \S+"
+    r"\b(?:(?:left|right)(?:[- ]hand)?(?: side)? (?:of|to)|next to \S+|between (?-i:[A-Z\d\x02])\S*"
+    rf"|(?:{_NOUN}) between|(?:above|below|under|beneath|beside) (?!(?:an?|another|itself|zero)\b)\S+"
     r"|(?:row|card) (?:for|of|with)|(?:left|right|top|bottom)most|corner"
-    r"|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|\d+(?:st|nd|rd|th))\b"
+    r"|(?<!\ba )second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|\d+(?:st|nd|rd|th))\b"
     rf"|\b(?:{_NOUN}) (?:\w+ )?(?:after|before) |^(?:the )?(?:first|last|middle|{_EDGE}) (?:\S+ )*?(?:{_NOUN})\b",
     re.I,
 )

@@ -53,7 +53,7 @@ _COMPARISON = re.compile(
 def stems(text: str) -> frozenset[str]:
     """The words without their endings, and also the parts of a file's name or an address."""
     whole = [word.removesuffix("'s") for word in words(text)]
-    parts = [part for word in whole if not word[0].isdigit() for part in re.split(r"[.@/_]", word)]
+    parts = [part for word in whole if word[-1].isalpha() for part in re.split(r"[.@/_]", word)]
     return frozenset(map(stem, (*whole, *parts)))
 
 
