@@ -53,7 +53,7 @@ def figures(decider: Decider, group: str) -> tuple[dict[str, list[bool]], list[A
         rows[f"Acts on: {kind}"].append(share >= ACT)
     for each in (sentence for name in applications(group) for sentence in sentences(name)):
         seen = each.evidence
-        asked = Question(seen.look, "click" if seen.acted else "expect", expected=each.text, previous=seen.previous)
+        asked = Question(seen.look, "click" if seen.acted else "expect", expected=each.text, previous=seen.before)
         met = (decider.decide(asked).done or 0) >= DONE
         rows[f"Says done when it {'is' if each.truth else 'is not'}"].append(met)
         if each.truth:

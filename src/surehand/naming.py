@@ -279,7 +279,9 @@ def labelled(description: str, look: Look) -> list[tuple[Control, str]]:
 
 def has_words(text: str, words: str) -> bool:
     """Whether the words stand in the text whole: "saved" is not in "unsaved", nor a.txt in old-a.txt or a.txt.bak."""
-    words = _spaced(words)
+    words, lowered = _spaced(words), text.lower()
+    if not all(run in lowered for run in re.findall("[a-z]+", words.lower())):  # The pattern is slow to compile.
+        return False
     # Chinese and Japanese have no spaces to show where a word ends.
     letter = r"[^\W\u2e80-\ud7ff]"
     before = rf"(?<!{letter})" if re.match(letter, words[:1]) else ""

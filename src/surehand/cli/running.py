@@ -54,7 +54,8 @@ def report(work: Callable[[], Result], terminal: Terminal, as_json: bool, resuma
     saw = result.saw or {}
     if saw.get("kinds"):
         hints.append(f"To agree, add --allow {','.join(saw['kinds'])}, or --yes for everything.")
-    if saw.get("acted") and not saw.get("kinds"):
+    only_looks = (result.stopped_at or {}).get("action") in ("expect", "wait", "read")
+    if saw.get("acted") and not saw.get("kinds") and not only_looks:
         hints.append("That step's input was sent, so look at the application before you run it again.")
     elif resumable and result.stopped_at and saw.get("window") and not result.next_action:
         # Only double quotes mean the same in every shell, and only around plain text.

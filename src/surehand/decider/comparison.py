@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
+from rapidfuzz.distance import OSA
+
 from surehand.decider.places.phrases import LOOSE_KINDS
 from surehand.decider.places.records import stem, stems
 from surehand.decider.protocol import Question
@@ -17,8 +19,10 @@ _SMALL_WORDS = frozenset(
     words("a i me it its to of for in on at by with from as into is be that these what where which and or our so")
     + words("let want button icon link menu item option field box tab checkbox dropdown command entry")
 )
+_DENIALS = frozenset(("no", "not", "never", "without", "stop"))
 _SAID_KIND = re.compile(r"\b(button|link|tab|field|checkbox|dropdown|slider|menu)(?:$| (?:for|to|that|where|with) )")
-_LABEL = re.compile(r"(?:the )?[A-Z]\S*(?: \S+){0,2}(?: (?:button|link|tab|field|checkbox|menu|menu item|option))?")
+_KIND = "(?:button|link|tab|field|checkbox|menu|menu item|option)"
+_LABEL = re.compile(rf"(?:the )?[A-Z]\S*(?: \S+){{0,2}}(?: {_KIND})?")
 
 
 @lru_cache(maxsize=8192)
@@ -34,7 +38,9 @@ class Comparison:
         masked = Masked(self._target)
         quoted = (masked.meant(mark) for mark in re.findall(QUOTE, masked.text))
         figures = (word for word in masked.text.split() if any(map(str.isdigit, word)) and "\x02" not in word)
-        self._literal = {stem(word) for text in (*quoted, *figures) for word in words(text)}
+        # In "the Passphrase tab", the capital quotes a label.
+        label = re.findall(rf"^the ((?:[A-Z]\w* )+){_KIND}$", masked.text)
+        self._literal = {stem(word) for text in (*quoted, *figures, *label) for word in words(text)}
         # A sentence begins with a capital anyway.
         names = re.findall(r"\w+\.\w+|\b[A-Z]\w+", masked.text[masked.text.count(" ") > 1 :])
         self._names = {stem(word) for name in names for word in words(name)}
@@ -46,9 +52,15 @@ class Comparison:
         return self._literal <= own and (not content or self._names <= own) and not self._is_another_label(control)
 
     def _is_another_label(self, control: Control) -> bool:
-        """Labels that differ in just one word of several are a pair, such as "Show search bar" and "Hide search bar"."""
+        """Labels come in pairs: "Quit" and "Don't Quit", "Show search bar" and "Hide search bar"."""
         said, named = words(self._target), words(control.name[:200])
-        return len(said) == len(named) > 2 and sum(map(str.__ne__, said, named)) == 1 and self._target[0].isupper()
+        if named[:2] == ("do", "not") and not set(named[2:3]).isdisjoint(said) and _DENIALS.isdisjoint(said):
+            return True
+        pairs = [pair for pair in zip(said, named, strict=False) if pair[0] != pair[1]]
+        if len(said) != len(named) or len(pairs) != 1 or not self._target[0].isupper():
+            return False
+        # "Message Anna" is not "Message Omar", nor "Anna" "Anne".
+        return len(said) > 2 or (said[0] == named[0] and self._target.istitle()) or OSA.distance(*pairs[0]) < 3
 
     def features(self, control: Control) -> dict[str, float]:
         target = self._target
