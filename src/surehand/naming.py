@@ -173,7 +173,8 @@ def _rows(controls: Sequence[Control], look: Look) -> list[list[Control]]:
     for control in controls:
         if control.row and not (control.type == "HeaderItem" and control.row not in rows):
             rows.setdefault(control.row, []).append(control)
-    return list(rows.values())
+    # The row of headers may begin with a box that ticks all the others.
+    return [row for row in rows.values() if not (row[1:] and all(cell.type == "HeaderItem" for cell in row[1:]))]
 
 
 def _counted(text: str, masked: Masked, controls: Sequence[Control], look: Look) -> list[Control]:
@@ -191,7 +192,10 @@ def _counted(text: str, masked: Masked, controls: Sequence[Control], look: Look)
     # "The first folder" is not the first cell that reads "folder", nor "the last toolbar button" the last of all.
     if not found or counted[2] == "toolbar button" or (counted[2] in KINDS and normal(found[0].name) == counted[2]):
         return []
-    if len({control.parent for control in found if control.type in ITEMS}) > 1:
+    # Beside buttons, the cells of a row are no icons.
+    if len({control.parent for control in found if control.type in ITEMS}) > 1 or (
+        counted[2] == "icon" and len({control.type in ITEMS for control in found}) > 1
+    ):
         return []
     chosen = found[index:][:1] if in_order(found) else []
     return chosen if chosen and _is_seen_as(chosen[0], index, found) else []

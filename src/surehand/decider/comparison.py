@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from rapidfuzz.distance import OSA
 
-from surehand.decider.places.phrases import LOOSE_KINDS
+from surehand.decider.places.kinds import LOOSE_KINDS
 from surehand.decider.places.records import stem, stems
 from surehand.decider.protocol import Question
 from surehand.decider.wording import words

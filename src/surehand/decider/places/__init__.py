@@ -8,11 +8,15 @@ from functools import cached_property
 
 from surehand.decider.places import geometry, phrases
 from surehand.decider.places.areas import area, front
+from surehand.decider.places.counting import may_go_on, nth, unique
 from surehand.decider.places.geometry import DOWN, LEFT, RIGHT, UP, Way, beyond, gap, in_view, ranks
+from surehand.decider.places.kinds import Test, is_arrow, pictured
 from surehand.decider.places.phrases import Count, Split
-from surehand.decider.places.records import RECORD, Records, stem, stems
+from surehand.decider.places.records import Records, stem, stems
+from surehand.decider.places.series import Series
+from surehand.decider.places.tables import branch, column, headers
 from surehand.decider.wording import words
-from surehand.naming import CONTAINERS, ITEMS, PASSIVE, foremost, in_order, matches, normal
+from surehand.naming import CONTAINERS, ITEMS, KINDS, PASSIVE, foremost, matches, normal, ordinal
 from surehand.quoting import Masked
 from surehand.screen import Control, Look
 
@@ -20,6 +24,7 @@ Controls = list[Control]
 Meant = Callable[[str, Sequence[Control]], Controls]
 """Those of the controls that words without a place surely mean."""
 _COMMANDS = ("Button", "MenuItem")
+_CAPTIONED = ("CheckBox", "RadioButton", "Edit", "ComboBox", "Spinner")
 _MOST_WORDS, _MOST_TRIES, _MOST_LANDMARKS = 30, 200, 12
 
 
@@ -101,6 +106,9 @@ class Places:
 
     def _of_kind(self, fitting: Controls, text: str) -> Controls:
         found = [control for control in fitting if control.type not in CONTAINERS] or fitting
+        found = [control for control in found if control.type != "HeaderItem"] or found
+        if strict := {"option": KINDS["option"], "arrow": is_arrow}.get(text.split()[-1]):
+            found = list(filter(strict, found)) or found
         if re.search(r"(?:^| )(?:file|name|title|entry|item|row|line)$", text):  # A row counts once.
             cells = [c for c in found if c.type in (*ITEMS, "Hyperlink", "Text") and self._records.holding(c)]
             firsts = {id(self._records.holding(cell)): cell for cell in reversed(cells)}
@@ -114,7 +122,9 @@ class Places:
         heads = [c for c in every if normal(c.name) == name] or [
             c for c in every if stems(c.name) | {"date"} == stems(name) or stems(name) == {"date"} < stems(c.name)
         ]
-        return [c for head in heads for c in beyond(head, pool, DOWN) if c.row and c.box.x < head.box.centre[0]]
+        topic, _, rest = name.partition(" ")  # "the invoice number"
+        heads = heads or [c for c in every if normal(c.name) == rest and self._records.only_names_the_topic(topic)]
+        return [cell for head in heads for cell in column(head, pool, self._look)]
 
     def _reworded(self, text: str, scope: _Scope) -> Controls:
         if found := self._meant(self._masked.written(text), scope.pool):
@@ -122,12 +132,14 @@ class Places:
         parts = (self._by_part(kind, name, scope) for kind, name in phrases.kind_and_name(text))
         if found := next((part for part in parts if part), []):
             return found
+        if picture := pictured(self._masked.meant(text)):
+            return list(filter(picture, scope.pool))
         # "The template to the right of DNA" is the next of its like.
         if scope.start and scope.start[0].type in ("ListItem", "TreeItem") and re.fullmatch("the [a-z]+", text):
             return [control for control in scope.pool[:1] if control.parent == scope.start[0].parent]
         return []
 
-    def _by_part(self, kind: phrases.Test | None, name: str, scope: _Scope) -> Controls:
+    def _by_part(self, kind: Test | None, name: str, scope: _Scope) -> Controls:
         """Where the place does most of the telling, a part of the name is enough: "the sort dropdown"."""
         if not kind and not scope.landmark:
             return []
@@ -151,48 +163,7 @@ class Places:
         top = max(control.layer for control in found)
         same = len({control.name for control in found}) == 1
         found = foremost(found, self._look) if same and not scope.landmark else [c for c in found if c.layer == top]
-        return self._count(found, scope.count, scope.placed) if scope.count else found
-
-    def _count(self, found: Controls, count: Count, placed: bool) -> Controls:
-        seen = in_view(found)
-        unseen = len(seen) < len(found) or self._may_go_on(found[-1])
-        if not seen or count.of not in (0, len(found)) or len({c.type for c in found}) > 1 + placed:
-            return []
-        if len({self._table(c) for c in found if c.type in ITEMS}) > 1:
-            return []
-        if len(found) == 1 and not placed:  # "Last Tab" and "the left margin" are names.
-            return []
-        if count.index is None:
-            return geometry.as_read(seen)[len(seen) // 2 :][:1] if len(seen) % 2 and not unseen else []
-        if len(count.towards) > 1:
-            return geometry.cornered(seen, geometry.frame(seen), count.towards)
-        if unseen and (count.index < 0 or DOWN in count.towards or not in_order(found)):
-            return []
-        if count.towards:
-            x, y = count.towards[0]
-            lines = ranks(seen, (-x, -y))
-            return lines[count.index] if -len(lines) <= count.index < len(lines) else []
-        # In two columns, the order of reading and the application's own order differ.
-        return _unique(
-            [
-                c
-                for order in (found, geometry.as_read(seen))
-                for c in order[count.index :][:1]
-                if len(order) >= -count.index
-            ]
-        )
-
-    def _table(self, control: Control) -> str:
-        return next((c.id for c in self._look.around(control) if c.type in ("Table", "List", "Tree")), "")
-
-    def _may_go_on(self, last: Control) -> bool:
-        """Whether more like it may be scrolled away and unread."""
-        inside = [c for c in self._look.around(last) if c.type in ("Table", "List", "Tree", "Document", "Pane")]
-        return (
-            self._look.more
-            and any("truncated" in c.states for c in inside[:1])
-            and last.box.bottom + 3 * last.box.height > inside[0].box.bottom
-        )
+        return nth(found, scope.count, self._look, scope.placed) if scope.count else found
 
     def _nearest(self, found: Controls, scope: _Scope) -> Controls:
         assert scope.start
@@ -202,6 +173,10 @@ class Places:
             index = scope.count.index
             return lines[index] if index is not None and not scope.count.towards and 0 <= index < len(lines) else []
         first = lines[0]
+        # Under a heading, every record lies alike.
+        heads = way == DOWN and landmark.type == "Text" and not self._records.holding(landmark)
+        if heads and lines[1:] and all(self._records.holding(c) and c.name == first[0].name for c in found[:2]):
+            return found
         if len(first) > 1:  # Under a wide landmark, the one that begins where it does.
             first = [c for c in first if abs(c.box.x - landmark.box.x) <= 4 and not way[0]] or first
         passed = [c for c in self._between(landmark, first[0], way) if c.type not in PASSIVE]
@@ -231,6 +206,11 @@ class Places:
     def _repeated(self, control: Control) -> bool:
         return self._uses[control.type, control.name] > 1
 
+    def _serves_a_record(self, control: Control) -> bool:
+        """ "Edit Oslo" and "the billing city", but not "Delete account" for a Delete under "Account"."""
+        one_of_many = control.row or (self._repeated(control) and (control.name or self._records.holding(control)))
+        return bool(one_of_many) and control.type not in (*PASSIVE, *ITEMS)
+
     def _landmarks(self, text: str) -> Controls:
         found = self._resolve(text, _Scope(self._visible, landmark=True))
         # A caption and its field are one landmark.
@@ -248,13 +228,16 @@ class Places:
                 return self._resolve(split.head, replace(scope, pool=[c for c in scope.pool if normal(c.text) == text]))
             case "end":
                 label = re.sub(r" (?:row|line)$", "", split.landmark)
+                last = replace(scope, count=scope.count or Count(0, (split.way or RIGHT,)))
+                if len(ranks(self._place(split.landmark), DOWN)) == 1 and (found := self._within(split, last)):
+                    return found
                 return self._by_landmark(replace(split, relation="near", landmark=label), scope)
             case "between":
                 return self._amid(split, scope)
         if split.relation == "under" and self._is_group(split.landmark):
             return self._within(split, scope)
         found = [c for landmark in self._landmarks(split.landmark) for c in self._beside(landmark, split, scope)]
-        return _unique(found) or (self._within(split, scope) if split.relation in ("under", "near") else [])
+        return unique(found) or (self._within(split, scope) if split.relation in ("under", "near") else [])
 
     def _is_group(self, text: str) -> bool:
         name = normal(self._masked.meant(text))
@@ -271,10 +254,16 @@ class Places:
         if split.relation != "near":
             along, across = (RIGHT, DOWN) if split.relation == "after" else (LEFT, UP)
             line = [c for way in (LEFT, RIGHT) for c in beyond(landmark, self._leaves(landmark), way)[:1]]
+            if landmark.row and re.search(r"\b(?:file|folder|row|line|entry|item|one)$", split.head):
+                return towards(across) if landmark.type == "DataItem" else towards(along) or towards(across)
             in_a_line = any(c.type == landmark.type for c in line)
             return towards(along) or ([] if in_a_line else towards(across))
         sides = sorted(((gap(landmark, c, way), c) for way in (LEFT, RIGHT) for c in towards(way)), key=lambda s: s[0])
-        return [control for distance, control in sides if distance <= 3 * max(sides[0][0], 10)]
+        found = [control for distance, control in sides if distance <= 3 * max(sides[0][0], 10)]
+        # "The checkbox next to Monday" may be the one that Monday is the caption of.
+        captioned = landmark.type in _CAPTIONED and normal(self._masked.meant(split.landmark)) == normal(landmark.name)
+        itself = [landmark] if captioned and landmark in scope.pool and not scope.count else []
+        return found + self._resolve(split.head, replace(scope, pool=itself))
 
     def _amid(self, split: Split, scope: _Scope) -> Controls:
         for joint in re.finditer(" and ", split.landmark):
@@ -290,52 +279,58 @@ class Places:
                 for control in self._between(one, other, way)
                 if control in scope.pool
             ]
-            if found := self._resolve(split.head, replace(scope, pool=_unique(pool))):
+            if found := self._resolve(split.head, replace(scope, pool=unique(pool))):
                 return found
         return []
 
     def _within(self, split: Split, scope: _Scope) -> Controls:
         if not split.loose and (region := phrases.region(split.landmark)):
-            return self._at_edge(split.head, *region, scope)
-        if (split.loose and not self._has_repeats) or not (place := self._place(split.landmark, split.loose)):
+            found = self._at_edge(split.head, *region, scope)
+            if found or not split.landmark.endswith("column"):
+                return found
+        if split.loose and not self._has_repeats:
             return []
-        inside = set(map(id, place))
-        pool = [control for control in scope.pool if id(control) in inside]
-        if split.loose:  # "Edit Oslo" and "the billing city", but not "Delete account" for a Delete under "Account".
-            pool = [c for c in pool if (c.row or (c.name and self._repeated(c))) and c.type not in (*PASSIVE, *ITEMS)]
-        return self._resolve(split.head, replace(scope, pool=pool))
 
-    def _place(self, text: str, loose: bool) -> Controls:
+        def among(place: Controls) -> Controls:
+            inside = set(map(id, place))
+            pool = [control for control in scope.pool if id(control) in inside]
+            pool = list(filter(self._serves_a_record, pool)) if split.loose else pool
+            return self._resolve(split.head, replace(scope, pool=pool))
+
+        place = self._place(split.landmark, split.loose, lambda series: bool(among(series)))
+        whole_row = place and place[0].row and place == self._records.holding(place[0])
+        if whole_row and not re.search(r"\b(?:row|line)\b", split.landmark):
+            return among(branch(place, list(self._records.rows.values()))) or among(place)
+        return among(place)
+
+    def _place(self, text: str, loose: bool = False, serves: Callable[[Controls], bool] = bool) -> Controls:
         plain = self._masked.meant(text)
-        if not loose and (found := area(plain, self._look)):
+        if not loose and (found := area(plain, self._look) or self._column(plain)):
             return found
-        counted = phrases.counted(text)
-        kind = counted and re.fullmatch(rf"(?:{RECORD}|(\w+))(?: (?:in|of|under) (.+))?", counted[1])
-        if counted and kind and (not kind[1] or self._records.is_topic(kind[1])):
-            return self._nth_record(counted[0], kind[2], counted[1])
-        if number := re.fullmatch(r"row (\d+)", plain, re.I):
-            return self._nth_record(Count(int(number[1]) - 1), None, "row")
+        if (picked := Series(self._look, self._records, self._place).picked(plain, serves)) is not None:
+            return picked
         if records := self._records.mentioned(plain):
             return [control for record in records for control in record]
         # "Raj's card in the Done column"
         for joint in re.finditer(" (?:in|under) ", text) if not loose else ():
-            around = set(map(id, self._place(text[joint.end() :], loose)))
+            around = set(map(id, self._place(text[joint.end() :])))
             if found := [c for c in self._place(text[: joint.start()], True) if id(c) in around]:
                 return found
         return []
 
-    def _nth_record(self, count: Count, where: str | None, noun: str) -> Controls:
-        records = self._records
-        rows = records.cards if noun.startswith(("card", "tile")) else records.series
-        if where and not re.fullmatch("the (?:table|list)", where):
-            inside = set(map(id, self._place(where, False)))
-            rows = [row for row in rows if id(row[0]) in inside]
-        headed = {self._table(c) for c in self._look.controls if c.type == "HeaderItem"} - {""}
-        rows = [row for row in rows if self._table(row[0]) in headed] or rows
-        if len({self._table(row[0]) for row in rows}) != 1:
+    def _column(self, text: str) -> Controls:
+        named = re.fullmatch(r"(?:the )?(?:(.+) column|column (.+))", normal(text))
+        if not named:
             return []
-        firsts = [replace(row[0], type="", label=str(index)) for index, row in enumerate(rows)]
-        return [control for first in self._count(firsts, count, True) for control in rows[int(first.label)]]
+        name, heads, controls = named[1] or named[2], headers(self._look), list(self._look.controls)
+        index = int(name) - 1 if name.isdecimal() else ordinal(name)
+        if index is None:
+            return self._in_column(name, controls)
+        # A column without a header would shift the count.
+        edge = min((head.box.x for head in heads), default=0)
+        headless = any(c.row and c.box.right <= edge and c.parent == heads[0].parent for c in controls if heads)
+        found = [] if headless or index < 0 else nth(heads, Count(index), self._look, True)
+        return column(found[0], controls, self._look) if len(found) == 1 else []
 
     def _at_edge(self, head: str, ways: tuple[Way, ...], words: str, scope: _Scope) -> Controls:
         whole = in_view(self._place(words, False)) if words else front(self._look)
@@ -345,22 +340,18 @@ class Places:
             return []
         frame, named = geometry.frame(whole), len({control.name for control in found}) == 1 and bool(found[0].name)
         if named and len(found) > 1 and not scope.count:
-            return self._count(found, Count(0, ways), True)
+            return nth(found, Count(0, ways), self._look, True)
         used = geometry.frame([control for control in whole if control.type not in CONTAINERS] or whole)
         reach = 0.5 if named else 0.3
         found = [
             c for c in found if all(min(geometry.inset(c, a, way) for a in (frame, used)) <= reach for way in ways)
         ]
-        if not found or (DOWN in ways and self._may_go_on(found[-1]) and not named):
+        if not found or (DOWN in ways and may_go_on(found[-1], self._look) and not named):
             return []
         if len(ways) > 1:
             return [] if scope.count else geometry.cornered(found, frame, ways)
-        outermost = self._count(found, Count(0, ways), True)
-        return self._count(outermost, scope.count, True) if scope.count and outermost else outermost
-
-
-def _unique(controls: Controls) -> Controls:
-    return list({id(control): control for control in controls}.values())
+        outermost = nth(found, Count(0, ways), self._look, True)
+        return nth(outermost, scope.count, self._look, True) if scope.count and outermost else outermost
 
 
 def _touch(one: Control, other: Control) -> bool:

@@ -34,7 +34,7 @@ def in_line(one: Box, other: Box, way: Way) -> bool:
 
 def beyond(start: Control, controls: Sequence[Control], way: Way) -> list[Control]:
     """Those that one meets on going that way from the start, the nearest first."""
-    overlap = max(SLACK, min(start.box.width, start.box.height) // 4)
+    overlap = max(SLACK, min(start.box.width, start.box.height, 60) // 4)
     met = [c for c in controls if c is not start and gap(start, c, way) >= -overlap and in_line(start.box, c.box, way)]
     return sorted(met, key=lambda control: gap(start, control, way))
 

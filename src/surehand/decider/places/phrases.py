@@ -1,14 +1,13 @@
 """English for places: "the second …", "… left of …", "… in the top right corner"."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from surehand.decider.places.geometry import DOWN, LEFT, RIGHT, UP, Way
-from surehand.naming import ITEMS, KINDS, PASSIVE, ordinal
-from surehand.screen import Control
+from surehand.decider.places.kinds import LOOSE_KINDS, Test
+from surehand.naming import ordinal
 
-Test = Callable[[Control], bool]
 WAYS = {
     word: way
     for words, way in (
@@ -19,33 +18,6 @@ WAYS = {
     )
     for word in words.split("|")
 }
-_PRESSABLE = ("Button", "Hyperlink")
-
-
-def _is_picture(control: Control) -> bool:
-    return control.type == "Image" or (control.type == "Button" and control.box.width < 3 * control.box.height)
-
-
-LOOSE_KINDS: dict[str, Test] = KINDS | {
-    noun: test
-    for nouns, test in (
-        ("one|option|item|entry|control|element|choice|thing|category|place", lambda c: c.type not in PASSIVE),
-        ("icon|symbol|logo|tool|arrow", _is_picture),
-        ("image|picture|photo|thumbnail", lambda c: c.type == "Image"),
-        (
-            "field|text field|text box|textbox|input|input field|input box",
-            lambda c: c.type in ("Edit", "Spinner", "ComboBox"),
-        ),
-        ("text|label|word|heading|title", lambda c: c.type in ("Text", "Hyperlink", *ITEMS) and bool(c.name)),
-        ("number box|number field", lambda c: c.type == "Spinner"),
-        ("file|name", lambda c: c.type in ("Hyperlink", *ITEMS)),
-        ("menu", lambda c: c.type == "MenuItem"),
-        ("toggle|switch", lambda c: KINDS["switch"](c) or c.may_toggle),
-        ("toggle switch|switch button|check mark|tickbox", KINDS["checkbox"]),
-    )
-    for noun in nouns.split("|")
-}
-"""Beside a place, people name kinds more freely."""
 _STATES: dict[str, Test] = {
     word: test
     for words, test in (
@@ -56,27 +28,31 @@ _STATES: dict[str, Test] = {
     )
     for word in words.split("|")
 }
+_STEPS = {"two": "second", "three": "third", "four": "fourth"}
+_STEPS_AWAY = re.compile(r"the (.+?) (two|three|four)(?: places| positions)? ((?:to the|above|below|after|before) .+)")
 _NOUN = "|".join(sorted(map(re.escape, LOOSE_KINDS), key=len, reverse=True))
 _THE = r"(?:(?:the|an?)\s+)?"
 _ORNAMENTS = "small|little|big|large|long|tall|wide|(?:document|sheet|sidebar|toolbar)(?= (?:tab|icon|button)$)"
 _THAT_IS = r"(?:,?\s+(?:which|that)(?:\s+is|'s))?(?:\s+(?:located|listed|shown|present|placed|sitting))?"
-_JUST = r"(?:(?:just|right(?! (?:of|to|from)\b)|directly|immediately|straight)\s+)?"
+JUST = r"(?:(?:just|right(?! (?:of|to|from)\b)|directly|immediately|straight)\s+)?"
 _JOINT = re.compile(
-    rf"{_THAT_IS},?\s+{_JUST}(?:"
+    rf"{_THAT_IS},?\s+{JUST}(?:"
     r"(?:(?:to|on|at)\s+)?(?:the\s+)?(?:immediate\s+)?(?P<side>left|right)(?:[- ]hand)?(?:\s+side)?\s+(?:of|to|from)"
     r"|(?P<way>above|below|under|underneath|beneath)"
     r"|(?P<order>after|before|following|preceding)"
     r"|(?P<near>next to|besides?|adjacent to|attached to|alongside|near)"
     r"|(?P<between>(?:in )?between)"
     r"|(?P<says>(?:that|which) (?:says|shows|reads|contains|holds)|containing|saying|showing|with the (?:text|value))"
-    r"|(?P<end>at the end of)"
+    r"|at the (?P<end>end|start|beginning) of"
     r"|(?P<within>in|on|of|for|from|at|inside|within|belonging to)"
     r")\s+",
     re.I,
 )
 _EDGE = r"top|bottom|upper|lower|left|right"
 _EDGES = rf"(?:far\s+|very\s+)?(?P<one>{_EDGE})(?:[- ](?P<two>{_EDGE}))?(?:[- ]?(?:hand|most))?"
-_REGION = re.compile(rf"{_THE}{_EDGES}(?:\s+(?:corner|side|edge|part|end))*(?:\s+(?:of|on|in)\s+(?P<area>.+))?", re.I)
+_REGION = re.compile(
+    rf"{_THE}{_EDGES}(?:\s+(?:corner|side|edge|part|end|column|half))*(?:\s+(?:of|on|in)\s+(?P<area>.+))?", re.I
+)
 _COUNT = re.compile(
     rf"(?:the\s+)?(?:(?P<number>\w+)(?P<back>[- ](?:to[- ]|from[- ])?last)?|{_EDGES})"
     r"(?:\s+(?:one\s+)?of\s+the(?:\s+(?:\w+'s\s+)?(?P<of>two|three|four|five))?)?\s+(?P<rest>.+)",
@@ -126,6 +102,9 @@ def tidy(text: str) -> str:
     )
     text = re.sub(rf"\b(toolbar|sidebar|menu bar|footer|dialog) ({_NOUN})$", r"\2 in the \1", text)
     text = re.sub(r"(?:the cell (?:in|at) )?column ([A-Z]+)(?:,| and)? row (\d+)", r"cell \1\2 in the table", text)
+    text = re.sub(r"(\b(?:row|column)(?: \S+)?), (?=(?:the )?(?:\S+ )?(?:row|column)\b)", r"\1 in ", text)
+    if steps := _STEPS_AWAY.fullmatch(text):
+        text = f"the {_STEPS[steps[2]]} {steps[1]} {steps[3]}"
     if first := re.fullmatch(
         r"((?:in|on|under|for|at|next to) .+?), (?:(?:click|press|choose) (?:on )?)?(.+)", text, re.I
     ):
@@ -140,9 +119,8 @@ def splits(text: str) -> Iterator[Split]:
         relation = {"side": "way", "order": "after" if word in ("after", "following") else "before"}.get(
             relation, relation
         )
-        yield Split(
-            text[: joint.start()], "under" if word == "under" else relation, text[joint.end() :], WAYS.get(word)
-        )
+        way = LEFT if word in ("start", "beginning") else WAYS.get(word)
+        yield Split(text[: joint.start()], "under" if word == "under" else relation, text[joint.end() :], way)
     if owned := re.fullmatch(r"(.+?)(?:['’]s|(?<=s)['’]|:| ?>) (.+)", text):
         yield Split(owned[2], "within", owned[1])
     gaps = [gap.start() for gap in re.finditer(" ", text)]
@@ -205,6 +183,8 @@ def kind_and_name(text: str) -> Iterator[tuple[Test | None, str]]:
         yield LOOSE_KINDS[bare.lower()], ""
         return
     yield None, bare
+    if page := re.fullmatch(r"page (\d+)", bare, re.I):
+        yield lambda c: c.type in ("Button", "Hyperlink") and not c.row, page[1]
     if after := re.fullmatch(rf"(.+?)\s+({_NOUN})", bare):
         yield LOOSE_KINDS[after[2]], after[1]
     if before := re.fullmatch(rf"({_NOUN})\s+(?:(?:named|called|labell?ed)\s+)?(.+)", bare):

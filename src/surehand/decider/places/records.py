@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 
 from surehand.decider.places.areas import front
 from surehand.decider.places.cards import cards
+from surehand.decider.places.tables import table_of
 from surehand.decider.wording import words
 from surehand.naming import CONTAINERS, ITEMS
 from surehand.screen import Control, Look
@@ -15,7 +16,8 @@ _FURTHEST = 90
 """A wider gap, in pixels, ends a card or section."""
 RECORD = (
     "row|line|entry|item|record|card|tile|product|file|folder|document|person|user|customer|contact|order|message"
-    "|email|task|ticket|listing|result|one"
+    "|email|task|ticket|listing|result|one|song|track|comment|post|review|device|invoice|course|article|job|event"
+    "|project|member|employee|transaction|booking"
 )
 _IDLE = frozenset(
     (
@@ -25,6 +27,7 @@ _IDLE = frozenset(
         *("named", "called", "titled", "labelled", "labeled", "containing", "contains", "showing", "shows", "says"),
         *(
             "marked",
+            "filter",
             "dialog",
             "pane",
             "table",
@@ -40,6 +43,10 @@ _IDLE = frozenset(
             "#",
         ),
     )
+)
+_LINKS = re.compile(
+    r"\b(?:taught|written|posted|made|created|handled|sung|placed|run) (?=by )"
+    r"|\b(?:corresponding|costing|costs|priced|dated|having) "
 )
 _JOINTS = ("to", "in", "into", "on", "of", "for", "from", "as", "out", "off", "up", "down")
 _COMPARISON = re.compile(
@@ -82,8 +89,20 @@ class Records:
         return {key: row for key, row in rows.items() if key and all(c.type != "HeaderItem" for c in row[1:])}
 
     @cached_property
-    def cards(self) -> list[list[Control]]:
+    def card_groups(self) -> list[list[list[Control]]]:
         return cards(front(self._look))
+
+    @cached_property
+    def cards(self) -> list[list[Control]]:
+        return [card for group in self.card_groups for card in group]
+
+    @cached_property
+    def groups(self) -> list[list[list[Control]]]:
+        """The records of each table, list and series of cards."""
+        tables: dict[str, list[list[Control]]] = {}
+        for row in self.rows.values():
+            tables.setdefault(table_of(row[0], self._look), []).append(row)
+        return [*tables.values(), *self.card_groups]
 
     @cached_property
     def series(self) -> list[list[Control]]:
@@ -130,12 +149,25 @@ class Records:
     def is_topic(self, word: str) -> bool:
         return stem(word) in self._topic
 
+    def tells_records_apart(self, word: str) -> bool:
+        return stem(word) in self._in_records
+
+    def only_names_the_topic(self, word: str) -> bool:
+        return self.is_topic(word) and word.islower() and not self.tells_records_apart(word)
+
+    def saying(self, text: str) -> list[list[Control]]:
+        return [record for record, told in zip(self.series, self._told, strict=True) if stems(text) <= told]
+
     def mentioned(self, text: str) -> list[list[Control]]:
         """The records that hold every telling word of the text. A whole name beats a part of one."""
+        text = _LINKS.sub("", text)
         named = {word.lower() for word in re.findall(r"\b[A-Z]\w+", text)} - {"the"}
         said = [word for word in words(text) if word in named or _IDLE.isdisjoint((word, stem(word)))]
         wanted = {stem(word) for word in said}
-        if not wanted or all(len(word) < 2 and not word.isdigit() for word in wanted):
+        if not wanted:  # A heading may have only such words: "Your devices".
+            titles = [c for c in self._look.controls if c.type == "Text" and words(c.name[:80]) == words(text) != ()]
+            return [self.around(title) for title in titles if not self.holding(title) and not text.islower()]
+        if all(len(word) < 2 and not word.isdigit() for word in wanted):
             return []
         if found := self._holding(wanted):
             return found

@@ -1,0 +1,61 @@
+"""The kinds of controls, as people name them beside a place: more freely than on their own."""
+
+import re
+from collections.abc import Callable
+
+from surehand.naming import ITEMS, KINDS, PASSIVE, normal
+from surehand.screen import Control
+
+Test = Callable[[Control], bool]
+
+
+def _is_picture(control: Control) -> bool:
+    return control.type == "Image" or (control.type == "Button" and control.box.width < 3 * control.box.height)
+
+
+def _pictured(names: str) -> Test:
+    """A look has no pictures, but some commands nearly always have the same one."""
+    return lambda c: _is_picture(c) and any(re.fullmatch(names, normal(text)) for text in (c.name, c.description))
+
+
+is_arrow = _pictured(r"(?:open |show )?menu|more|expand|.*drop-?down|[▾▼⌄˅]")
+LOOSE_KINDS: dict[str, Test] = KINDS | {
+    noun: test
+    for nouns, test in (
+        ("one|option|item|entry|control|element|choice|thing|category|place", lambda c: c.type not in PASSIVE),
+        ("icon|symbol|logo|tool|arrow|icon button", _is_picture),
+        ("image|picture|photo|thumbnail", lambda c: c.type == "Image"),
+        (
+            "field|text field|text box|textbox|input|input field|input box|text input|edit box|entry field",
+            lambda c: c.type in ("Edit", "Spinner", "ComboBox"),
+        ),
+        ("text|label|word|heading|title", lambda c: c.type in ("Text", "Hyperlink", *ITEMS) and bool(c.name)),
+        ("number box|number field|number input|spin box|spinbox|stepper", KINDS["spinner"]),
+        ("dropdown menu|drop-down menu|dropdown list|drop down|select box|picker|combo", KINDS["dropdown"]),
+        ("column heading|column title", KINDS["column header"]),
+        ("file|name", lambda c: c.type in ("Hyperlink", *ITEMS)),
+        ("node|child|tree item", lambda c: c.type in ITEMS),
+        ("menu|menu option", lambda c: c.type == "MenuItem"),
+        ("toggle|switch", lambda c: KINDS["switch"](c) or c.may_toggle),
+        ("toggle switch|switch button|check mark|tickbox", KINDS["checkbox"]),
+    )
+    for noun in nouns.split("|")
+}
+_PICTURES: dict[str, Test] = {
+    noun: test
+    for nouns, test in (
+        ("dropdown arrow|drop-down arrow|down arrow|chevron|caret", is_arrow),
+        ("x|×|cross", _pictured(r"close(?: \w+)?|dismiss|[x×✕✖]")),
+        ("three dots|three-dot|dots|ellipsis|kebab|...|overflow", _pictured(r"more(?: actions| options)?|\.\.\.|[⋯⋮]")),
+        ("gear|cog", _pictured(r"(?:\w+ )?(?:settings|preferences)|⚙")),
+        ("pencil", _pictured(r"edit(?: \w+)?|✎")),
+        ("trash|bin|trash can", _pictured(r"delete(?: \w+)?|🗑")),
+        ("magnifier|magnifying glass", _pictured(r"(?:search|find)\b.*")),
+    )
+    for noun in nouns.split("|")
+}
+
+
+def pictured(text: str) -> Test | None:
+    """ "the three dots", "the gear icon"."""
+    return _PICTURES.get(re.sub(r"^the (?:small |little )?| (?:icon|button|menu)$", "", text.lower()))

@@ -1,0 +1,97 @@
+"""Which records of a table, list or grid some words pick: the second, the one below another, or by a column's value."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from surehand.decider.places import phrases
+from surehand.decider.places.counting import nth
+from surehand.decider.places.geometry import DOWN, UP, beyond, frame, ranks
+from surehand.decider.places.phrases import Count
+from surehand.decider.places.records import RECORD, Records, stems
+from surehand.decider.places.tables import column, headers, table_of
+from surehand.naming import normal
+from surehand.screen import Control, Look
+
+Controls = list[Control]
+_STEP = re.compile(
+    rf"the (?:next )?(?:{RECORD}) {phrases.JUST}(?:(above|before|preceding)|below|under|beneath|after|following)"
+    r" (?:the one (?:for|with) )?(.+)"
+)
+_NUMBERED = re.compile(r"(?:the )?(row|line|card|item|entry|track) (?:number |no\. |#)?([1-9]\d?)", re.I)
+_CLAUSE = re.compile(r"(?:the |a )?\w+ (?:where|whose|with|having|that has) (?:the |an? )?(.+)")
+_NO_RECORDS = re.compile(r"column|page|tab|section|group|table|list|menu|panel|pane|dialog|window|toolbar|half|step")
+
+
+class Series:
+    def __init__(self, look: Look, records: Records, place: Callable[[str], Controls]) -> None:
+        """`place` gives the controls of a place that the words name in turn."""
+        self._look, self._records, self._place = look, records, place
+
+    def picked(self, text: str, serves: Callable[[Controls], bool]) -> Controls | None:
+        """None if the words are of another form. `serves` tells whether a series has the control that is wanted."""
+        if step := _STEP.fullmatch(text):
+            return self._neighbour(step[2], bool(step[1]))
+        if (rows := self._by_value(text)) is not None:
+            return rows
+        if number := _NUMBERED.fullmatch(text):
+            named = number[1].lower() != "row" and self._records.mentioned(number[2])
+            return None if named else self._nth(Count(int(number[2]) - 1), number[1].lower(), "", "", serves)
+        counted = phrases.counted(text)
+        said = counted and re.fullmatch(r"(?:(.+?) )??([a-z]+)(?: (?:in|of|under|on) (.+))?", counted[1])
+        if not counted or not said or _NO_RECORDS.fullmatch(said[2]):
+            return None
+        return self._nth(counted[0], said[2], said[1] or "", said[3] or "", serves) or None
+
+    def _neighbour(self, text: str, back: bool) -> Controls:
+        found = self._records.mentioned(text)
+        for series in self._records.groups if len(found) == 1 else ():
+            if found[0] in series:
+                boxes = _outlines(series)
+                met = beyond(boxes[series.index(found[0])], boxes, UP if back else DOWN)
+                return series[int(met[0].label)] if met else []
+        return []
+
+    def _by_value(self, text: str) -> Controls | None:
+        """ "the row where Status is Paid"."""
+        if not (clause := _CLAUSE.fullmatch(text)):
+            return None
+        for head in headers(self._look):
+            joint = r"(?: column)?(?: is| equals| says| reads| shows| of| set to| ?[=:])?"
+            if value := re.fullmatch(rf"{re.escape(normal(head.name))}{joint} (.+)", normal(clause[1])):
+                cells = column(head, self._look.controls, self._look)
+                fitting = [c for c in cells if normal(c.text) == value[1]]
+                fitting = fitting or [c for c in cells if frozenset() < stems(value[1]) <= stems(c.text[:200])]
+                return [control for cell in fitting for control in self._records.holding(cell)]
+        return None
+
+    def _nth(self, count: Count, noun: str, which: str, where: str, serves: Callable[[Controls], bool]) -> Controls:
+        """ "the second | overdue | invoice | in the table"."""
+        records = self._records
+        groups = records.card_groups if noun in ("card", "tile") else records.groups
+        if which in ("table", "data", "list") or records.only_names_the_topic(which):
+            which = ""
+        if which or (records.tells_records_apart(noun) and not re.fullmatch(RECORD, noun)):
+            mentioned = records.saying(which or noun)
+            groups = [[record for record in group if record in mentioned] for group in groups]
+        if where and not re.fullmatch("the (?:table|list|grid|results)", where):
+            inside = set(map(id, self._place(where)))
+            groups = [[record for record in group if id(record[0]) in inside] for group in groups]
+        groups = [group for group in groups if group]
+        known = re.fullmatch(RECORD, noun) or records.is_topic(noun)
+        if len(groups) > 1 or not known:
+            groups = [group for group in groups if serves([control for record in group for control in record])]
+        headed = {table_of(head, self._look) for head in headers(self._look)} - {""}
+        groups = [group for group in groups if table_of(group[0][0], self._look) in headed] or groups
+        if len(groups) != 1 or not (known or all(len(record) > 1 for record in groups[0])):
+            return []
+        rows = groups[0]
+        if noun == "row" and not rows[0][0].row:  # In a grid, a row is a line of cards.
+            rows = [[c for card in line for c in rows[int(card.label)]] for line in ranks(_outlines(rows), DOWN)]
+        firsts = [replace(row[0], type="", label=str(index)) for index, row in enumerate(rows)]
+        return [control for first in nth(firsts, count, self._look, True) for control in rows[int(first.label)]]
+
+
+def _outlines(series: list[Controls]) -> Controls:
+    """Each record as one control, labelled with its index."""
+    return [replace(record[0], box=frame(record), label=str(index)) for index, record in enumerate(series)]
