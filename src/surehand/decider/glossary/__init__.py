@@ -123,3 +123,31 @@ def in_english(question: Question) -> Question | None:
         candidates=tuple(controls.get(control.label) or translated(control) for control in question.candidates),
         target=_request(question.target or "", language, question.look),
     )
+
+
+def read_in_english(look: Look, language_of: Look) -> Look | None:
+    """For expected results, which also speak of titles and messages. None if `language_of` needs no glossary."""
+    if not (language := _language(language_of)):
+        return None
+
+    def text(name: str) -> str:
+        # One unknown word may be "will be" or "hardly". With a capital it is a noun or a name.
+        small = {word for word in name.split() if word.islower()}
+        pairs = _phrases(_tokens(name[:_LONGEST_NAME]), _glossaries()[language])
+        known = all(new or not old.isalpha() or not any(old in _tokens(w) for w in small) for old, new in pairs)
+        return label(name) if known else name
+
+    def label(name: str) -> str:
+        if re.search(r"\w[^\w\s]\d|\w[.@]\w", name) or (english := _label(name, language)) == name:
+            return name  # 4,50 and a.txt must stay whole.
+        return re.sub(r" (?=[.,:!?])", "", english[:1].upper() + english[1:])
+
+    def translated(control: Control) -> Control:
+        name = control.name
+        name = name if control.type == "DataItem" else text(name) if control.type in _DATA else label(name)
+        within = tuple(map(label, control.within))
+        return replace(control, name=name, description=label(control.description), within=within)
+
+    windows = {w: replace(w, title=label(w.title)) if w.dialog else w for w in look.windows}
+    front = look.window and windows.get(look.window, look.window)
+    return replace(look, window=front, windows=tuple(windows.values()), controls=tuple(map(translated, look.controls)))

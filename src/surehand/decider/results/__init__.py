@@ -10,9 +10,9 @@ it. A clause that no rule can tell may still be proved by its `paraphrases`, or 
 import re
 
 from surehand.checks import Evidence, Verdict, every
-from surehand.decider.results import arrivals, facts, messages, referents, settings
+from surehand.decider.results import arrivals, facts, messages, records, referents, settings
 from surehand.decider.results.clauses import clauses
-from surehand.decider.results.english import beyond, content
+from surehand.decider.results.english import FILLERS, beyond, content, listed, read
 from surehand.decider.results.kinds import TITLE_CASE
 from surehand.decider.results.paraphrases import paraphrases
 from surehand.decider.results.rules import by_rule
@@ -24,7 +24,11 @@ _LONGEST = 500
 _MOST_WORDS = 60
 _MOST_CLAUSES = 40
 """With their paraphrases."""
-_ABSENCE = re.compile(r"\b(?:[Nn](?:o|ot|one|either|othing)|gone|absent|missing|hidden|closed|removed|deleted)\b")
+_OPENERS = listed("only all both every each new selected")
+_ABSENCE = re.compile(
+    r"\b(?:[Nn](?:o|ot|one|either|othing|ever|owhere)|gone|absent|missing|hidden|invisible|close[sd]|removed|deleted"
+    r"|dismissed|away|disappear\w*|vanish\w*|clear(?:s|ed)|quits?|exit(?:s|ed)|without|instead)\b"
+)
 
 
 def judge(sentence: str, evidence: Evidence) -> Verdict:
@@ -33,20 +37,40 @@ def judge(sentence: str, evidence: Evidence) -> Verdict:
     if not text or len(text) > _LONGEST or text.count(" ") >= _MOST_WORDS or text.endswith("?"):
         return None
     scene = Scene(evidence.look, evidence.before, evidence.ignored, evidence.acted)
-    looks = (scene.look, scene.earlier.look)
+    looks = (scene.look, scene.earlier.look, *([scene.in_english.look] if scene.in_english else ()))
     labels = {name.rstrip(".…: ") for look in looks for c in look.controls for name in (c.name, *c.within[-1:])}
     labels = {re.sub(r" \(\d+\)$", "", label) for label in labels if len(label) < len(text) + 8}
-    tried: dict[str, Verdict] = {}
     parts = list(clauses(plain(text, labels)))
-    verdict = every(_clause(clause, masked, scene, tried) for clause in parts)
+    tried: dict[str, Verdict] = {}
+    verdicts = [_clause(clause, masked, scene, tried) for clause in parts]
+    if english := scene.in_english:  # A rough translation can show that a thing is there, but not that it is absent.
+        tried = {}
+        verdicts = [
+            (not _ABSENCE.search(clause) and _clause(clause, masked, english, tried)) or None if own is None else own
+            for clause, own in zip(parts, verdicts, strict=True)
+        ]
+    verdict = every(verdicts)
     return True if verdict is None and len(parts) > 1 and messages.announces(masked.meant(text), scene) else verdict
 
 
 def _clause(clause: str, masked: Masked, scene: Scene, tried: dict[str, Verdict]) -> Verdict:
-    """With a capital, "Settings" or "Results" is a name, and the rules must not take it for a loose noun."""
     verdict = _in_any_words(clause, masked, scene, tried)
-    names = beyond((word for word in content(clause.partition(" ")[2]) if word.proper), TITLE_CASE)
-    return None if verdict and names and not _ABSENCE.search(clause) and beyond(names, scene.words) else verdict
+    if not verdict or _ABSENCE.search(clause):
+        return verdict
+    return None if _is_misnamed(clause, scene) or records.mixes_rows(masked.meant(clause), scene) else True
+
+
+def _is_misnamed(clause: str, scene: Scene) -> bool:
+    """Words with capitals are names. Those that stand together must do so on the screen: "Anna Haddad" is nobody."""
+    first, _, rest = clause.partition(" ")
+    if (
+        first.endswith(",")
+        or beyond(read(first), scene.words)
+        or not beyond(read(first), FILLERS | scene.nouns | _OPENERS)
+    ):
+        clause = rest  # A sentence's first word has its capital in any case.
+    runs = (beyond(content(run), TITLE_CASE) for run in re.findall(r"(?<!\S)[A-Z][^\s,]*(?: [A-Z][^\s,]*)*", clause))
+    return any(run and all(beyond(run, label) for label in scene.labels) for run in runs)
 
 
 def _in_any_words(clause: str, masked: Masked, scene: Scene, tried: dict[str, Verdict]) -> Verdict:

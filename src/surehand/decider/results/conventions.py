@@ -48,6 +48,10 @@ _PARTS: tuple[tuple[str, Callable[[Scene], list[Control]]], ...] = (
 
 def unnamed_part(subject: str, scene: Scene) -> list[str]:
     """What it holds."""
+    cell = re.fullmatch(r"(?:(?:[Tt]he )?[Cc]ell )?([A-Z]{1,3}\d+)|[Tt]he cell(?:['’]s content)?", subject)
+    if cell and any(cell[1] in (box.text, None) for box in _name_box(scene)):
+        # While it is being typed, or if it is a formula, the bar's text is not the cell's.
+        return [c.text for c in _formula_bar(scene) if "focused" not in c.states and not c.text.startswith("=")]
     parts = (find(scene) for pattern, find in _PARTS if re.fullmatch(rf"{THE}(?:{pattern})", subject, re.I))
     return [control.text for control in next(parts, [])]
 
@@ -71,6 +75,16 @@ def is_application(name: str, scene: Scene) -> bool:
         looks for kind, looks in _APPLICATIONS if re.fullmatch(rf"{THE}(?:{kind})(?: app\w*)?(?: window)?", name, re.I)
     )
     return not scene.in_dialog and any(looks(scene) for looks in found)
+
+
+def search_bar_is_there(scene: Scene) -> Verdict:
+    """By its buttons for the next and the previous match."""
+
+    def buttons(one: Scene) -> bool:
+        names = [roots(c.name) for c in one.layout.controls if c.type == "Button"]
+        return all(any(way in name and name & {"search", "match"} for name in names) for way in ("next", "previous"))
+
+    return True if buttons(scene) else scene.missing(buttons) if buttons(scene.earlier) else None
 
 
 def _title(scene: Scene) -> str:

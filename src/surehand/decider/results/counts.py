@@ -142,6 +142,8 @@ def counted_by(subject: str, scene: Scene) -> Decimal | None:
     if parts := re.fullmatch(r"(?:the )?(\w+) count (?:in|of|for) (.+)", subject, re.I):
         return count(parts[1], parts[2], scene)
     if parts := re.fullmatch(r"(?:the )?(.+?)(?:['’]s)? (?:count|counter|badge|tally)", subject, re.I):
+        if len(given := set(held(subject, scene))) == 1 and (figure := given.pop()).isdigit():
+            return Decimal(figure)
         found = count("items", parts[1], scene) if beyond(content(parts[1]), DOCUMENTS) else None
         return count(parts[1], "", scene) if found is None and parts[1].islower() else found
     return None

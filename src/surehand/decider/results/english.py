@@ -37,7 +37,7 @@ _IRREGULAR = dict(
 _SYNONYMS = {
     word: group.split()[0]
     for group in (
-        *("setting preference", "search find", "delete remove", "complete finish completion", "folder directory"),
+        *("setting preference", "search find", "delete remove", "complete finish completion", "folder directory dir"),
         *("image picture", "cart basket", "color colour", "quantity qty", "phone telephone", "postcode zip"),
         *(
             "price cost",
@@ -123,9 +123,15 @@ def read(text: str) -> Words:
 
 @lru_cache(maxsize=16384)
 def content(text: str) -> Words:
-    """The words that carry meaning. A capital letter that ends a name is one, as in "Plan A" and "Save As"."""
+    """The words that carry meaning. So do those with a capital in "Plan A", "Save As" and "the To field"."""
     every = read(text)
-    return tuple(w for at, w in enumerate(every, 1) if w.text not in FILLERS or (w.proper and at == len(every)))
+    last = len(every) - 1
+    return tuple(
+        word
+        for at, word in enumerate(every)
+        if word.text not in FILLERS
+        or (word.proper and (at == last or (word.text in ("from", "to") and at == last - 1)))
+    )
 
 
 @lru_cache(maxsize=16384)

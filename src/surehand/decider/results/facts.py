@@ -54,7 +54,7 @@ def _read_off(layout: Layout) -> Iterator[Fact]:
             yield Fact(caption or " ".join(layout.around(control)[-1:]), control.name, control)
         elif caption and control.type in WORDED and control.text:
             yield Fact(caption, control.text, control)
-        elif control.type in ("Text", "StatusBar") and not control.name.endswith("?"):
+        elif control.type in ("Text", "StatusBar", "Hyperlink") and not control.name.endswith("?"):
             yield from (Fact(label, value, control) for label, value in _in_text(control.name[:300]))
 
 

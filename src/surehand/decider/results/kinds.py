@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from surehand.decider.results.english import Word, listed
+from surehand.decider.results.english import Word, Words, listed
 from surehand.decider.results.layout import WORDED, Layout
 from surehand.naming import CONTAINERS, ITEMS
 from surehand.screen import Control
@@ -18,10 +18,11 @@ AREAS = listed("section column panel pane group area form list sidebar board pag
 DOCUMENTS = listed("presentation workbook archive database slide")
 TITLE_CASE = listed("button dialog window menu tab field page checkbox box bar url")
 """These are kinds even with a capital."""
+_NEVER_NAMES = TITLE_CASE | listed("it app application screen browser")
 VAGUE = listed(
     "body content main current method setting area element widget control input text selection choice value available"
     " relevant corresponding existing formatting subscription overall final grand term"
-    " page window form screen app application"
+    " page window form screen app application matching feature mode"
 )
 """Words that people add to a name, and that pick out nothing."""
 APPLICATION = listed("page window screen application app site website browser program view form board interface it")
@@ -56,6 +57,7 @@ _KINDS: tuple[tuple[frozenset[str], _Test], ...] = (
     (listed("control"), lambda c, _: c.type not in ("Text", *CONTAINERS)),
     (RECORDS, lambda control, layout: control.type in WORDED and control.id in layout.record_of),
     (MESSAGES - listed("error warning confirmation"), _types("Text", "StatusBar")),
+    (AREAS, lambda control, _: control.type == "Button" and bool({"expanded", "collapsed"} & set(control.states))),
     (AREAS, lambda control, _: control.type == "Text" and control.name in control.within[-1:]),
     (AREAS | listed("heading header headline"), lambda control, layout: control.id in layout.heading_ids),
 )
@@ -68,6 +70,7 @@ COMPOUNDS = {
     r"menu (?:item|entry|option|command)": "menuitem",
     r"tool ?bar button|toggle button": "button",
     "phone number": "phone",
+    "file ?name(?= (?:field|box|input|entry))": "name",
     "e-?mail address": "email",
     r"side ?(?:bar|panel)": "sidebar",
 }
@@ -78,3 +81,8 @@ def is_a(noun: Word, control: Control, layout: Layout) -> bool:
     if noun.roots & layout.row_nouns and control.type in WORDED and control.id in layout.record_of:
         return True
     return any(not nouns.isdisjoint(noun.roots) and test(control, layout) for nouns, test in _KINDS)
+
+
+def names(words: Words, nouns: frozenset[str]) -> Words:
+    """The words that are none of these nouns. With a capital, "Website" or "View" is a name."""
+    return tuple(w for w in words if nouns.isdisjoint(w.roots) or (w.proper and w.roots.isdisjoint(_NEVER_NAMES)))

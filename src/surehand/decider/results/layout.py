@@ -4,7 +4,9 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import takewhile
 
+from surehand.decider.places.cards import cards
 from surehand.decider.results.english import listed, read, roots, roots_of
 from surehand.naming import CONTAINERS, ITEMS
 from surehand.screen import Control, Layer, Look
@@ -15,13 +17,16 @@ WORDED = ("Text", "Hyperlink", *ITEMS)
 FIELDS = ("Edit", "ComboBox", "Spinner", "Slider", "ProgressBar")
 _ROW_NOUN = re.compile(
     r"(?:(?:\d|^(?:Search|Filter|Your|My|All)) (?=[a-z]+s\b)|^(?:New|Add|Create)(?: an?)?"
-    r"(?: new)? )([A-Za-z]{3,})(?: found)?$"
+    r"(?: new)? )([A-Za-z]{3,})(?: found)?(?:$|, )"
 )
 _COMMON_ROWS = listed("order customer user contact booking invoice person employee event appointment ticket note")
 _ENGLISH = listed(
     "the and of to for with file edit view help search save cancel close add new name delete open all your my settings"
     " home back next previous log sign show remove apply select by from ok yes"
 )
+_FIGURE = re.compile(r"[-−+]?[$€£]?\d[\d.,:]* ?(?:[%€]|[A-Za-z]{1,7})?")
+_TALLEST_LINE = 22
+"""Of plain text. Cards with headings are alike, whatever else they hold."""
 _CARD_GAP = 24
 _INDENT = 24
 
@@ -43,7 +48,10 @@ class Layout:
         return [
             c
             for c in texts
-            if not c.row and c.box.height >= 1.14 * usual and 0.3 < c.box.width / len(c.name) / c.box.height < 0.9
+            if not c.row
+            and not _FIGURE.fullmatch(c.name)
+            and c.box.height >= 1.14 * usual
+            and 0.3 < c.box.width / len(c.name) / c.box.height < 0.9
         ]
 
     @cached_property
@@ -74,13 +82,25 @@ class Layout:
         for control in self.controls:
             if control.row and control.type != "HeaderItem":
                 rows[control.row].append(control)
-        runs = [run for run in self._runs() if _shape(run)]
+        runs = [run for run in self._runs() if _shape(run) and not (len(run) == 2 and run[0].id in self.captions)]
         shapes = Counter(map(_shape, runs))
         headers = {control.row for control in self.controls if control.type == "HeaderItem"}
         filled = [row for key, row in rows.items() if key not in headers or any(c.type in WORDED for c in row)]
         sizes = Counter(row[0].parent for row in filled)
         filled = [row for row in filled if sizes[row[0].parent] > 1 or not _is_note(row)]
-        return [*filled, *(run for run in runs if shapes[_shape(run)] > 1)]
+        taken = {control.id for card in self._cards for control in card}
+        runs = [run for run in runs if shapes[_shape(run)] > 1 and taken.isdisjoint(c.id for c in run)]
+        return [*filled, *self._cards, *runs]
+
+    @cached_property
+    def _cards(self) -> list[Record]:
+        """Those with a heading, which would else be taken for sections."""
+        found = cards([c for c in self.controls if c.layer is Layer.PAGE and not c.box.empty])
+        titles = [card[0] for card in found]
+        firsts = [self.controls[self.controls.index(title) - 1] for title in titles]
+        if len(found) > 1 and all(first.id in self.heading_ids for first in firsts):
+            return [[first, *card] for first, card in zip(firsts, found, strict=True)]
+        return found if all(title.id in self.heading_ids for title in titles) else []
 
     @cached_property
     def record_of(self) -> dict[str, Record]:
@@ -118,11 +138,32 @@ class Layout:
                 if (
                     unnamed
                     or (control.type == "Spinner" and last.type == "CheckBox")
-                    or (control.type in ("RadioButton", "Text", "Button") and last.name.endswith(":"))
+                    or (control.type in ("RadioButton", "Text", "Button", "ComboBox") and last.name.endswith(":"))
                 ):
                     found[control.id] = last.name
             last = control
-        return found
+        return dict(self._figures()) | dict(self._beside_buttons()) | found
+
+    def _figures(self) -> Iterator[tuple[str, str]]:
+        """A figure goes by the words that stand alone beside, above or below it, if those of just one side do."""
+        texts = [c if c.type == "Text" and c.layer is Layer.PAGE and not c.row else None for c in self.controls]
+        for before, figure, after in zip((None, *texts), texts, (*texts[1:], None), strict=False):
+            if figure and _FIGURE.fullmatch(figure.name):
+                words = [c for c in (before, after) if c and len(c.name) < 30 and not re.search(r"[\d.!?]", c.name)]
+                level = [c for c in (before, after) if c and c.box.level_with(figure.box)]
+                stacked = [c for c in words if abs(c.box.x - figure.box.x) < 20 and _apart(c, figure) < 8]
+                if len(stacked) == 1 or (before in words and level == [before]):
+                    yield figure.id, (stacked if len(stacked) == 1 else level)[0].name
+
+    def _beside_buttons(self) -> Iterator[tuple[str, str]]:
+        """A field without a name goes by what its buttons have in common, as "Zoom in" and "Zoom out" do."""
+        for at, control in enumerate(self.controls):
+            if control.type in FIELDS[:3] and not (control.name or control.row or "multiline" in control.states):
+                after = (c for c in self.controls[at + 1 : at + 7] if c.parent != control.id and c.text != control.text)
+                near = takewhile(lambda c: c.type in ("Button", "CheckBox"), after)
+                names = [c.name.lower().split() for c in near if c.type == "Button" and _apart(c, control) < 12]
+                if len(names) > 1 and len(shared := set(names[0]) & set(names[1])) == 1 < len(names[0]):
+                    yield control.id, shared.pop()
 
     @cached_property
     def branches(self) -> dict[str, str]:
@@ -143,6 +184,8 @@ class Layout:
         nouns = [found[1] for c in outside if c.type != "Hyperlink" and (found := _ROW_NOUN.search(c.name[:80]))]
         titles = [c.text for c in outside if c.id in self.heading_ids or c.type in ("ComboBox", "Table", "List")]
         nouns += [title.split()[-1] for title in titles if title.endswith("s") and len(title) < 40]
+        leads = {self.captions.get(lead(record).id, "") for record in self.main if lead(record).name[:1] == "#"}
+        nouns += [noun for noun in leads if noun.isalpha() and len(noun) > 3]  # "Build", over #204.
         return roots(" ".join(nouns)) if self.is_english else _COMMON_ROWS | roots(" ".join(nouns))
 
     @cached_property
@@ -185,7 +228,8 @@ def lead(record: Record) -> Control:
 
 def family(record: Record) -> object:
     """Equal for the records of one table, list or board."""
-    return lead(record).parent if record[0].row else _shape(record)
+    first = lead(record)
+    return first.parent if record[0].row else first.box.height if first.box.height > _TALLEST_LINE else _shape(record)
 
 
 def _is_note(row: Record) -> bool:
@@ -215,3 +259,8 @@ def _shape(run: Record) -> tuple[str, int, int] | None:
 
 def _overlap(header: Control, cell: Control) -> int:
     return min(header.box.right, cell.box.right) - max(header.box.x, cell.box.x)
+
+
+def _apart(one: Control, other: Control) -> int:
+    """From top to bottom."""
+    return max(one.box.y, other.box.y) - min(one.box.bottom, other.box.bottom)

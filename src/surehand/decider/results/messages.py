@@ -25,12 +25,13 @@ from surehand.screen import Control
 _TROUBLE = re.compile(
     r"\b(?:errors?|failed|failure|could ?n[o'’]t|(?:cannot|can['’]t)(?! be undone)|unable to|invalid|incorrect"
     r"|denied|went wrong|declined"
-    r"|rejected|not (?:found|valid|allowed)|is required|do(?:es)? ?n[o'’]t (?:exist|match)|already exists|timed out)\b",
+    r"|rejected|not (?:found|valid|allowed)|is required|do(?:es)? ?n[o'’]t (?:exist|match)|already exists|timed out"
+    r"|fehler|fehlgeschlagen|erreur|échec|errore|erro|fout|ошибка)\b",
     re.I,
 )
 _COMPLAINT = re.compile(
     r"\b(?:required|must|already (?:taken|in use)|exceed\w+|refused|expired|blocked|restricted|forbidden|unavailable"
-    r"|wrong|missing|connection lost|too \w+|please (?:fill|enter|choose|select))\b",
+    r"|wrong|missing|insufficient|not enough|connection lost|too \w+|please (?:fill|enter|choose|select))\b",
     re.I,
 )
 """These are an error if they come in answer to a step, and else only a hint."""

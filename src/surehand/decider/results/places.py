@@ -5,13 +5,15 @@ import re
 from surehand.decider.results.claims import THE, WINDOW
 from surehand.decider.results.conventions import is_application
 from surehand.decider.results.english import Words, beyond, content, denies, roots, roots_of
-from surehand.decider.results.kinds import APPLICATION, AREAS, DOCUMENTS, RECORDS
+from surehand.decider.results.kinds import APPLICATION, AREAS, DOCUMENTS, RECORDS, names
 from surehand.decider.results.layout import WORDED
 from surehand.decider.results.scene import Scene
 from surehand.decider.results.windows import dialog_is_open, menu_is_open
 from surehand.screen import Control, Layer, main_window
 
 _LISTS = roots_of(content("list table grid results rows items entries files listing"))
+_SOME_PROGRAM = r"[Tt]he (?:(?:archive|password|database|PDF|document|image) )?(?:manager|viewer)"
+_BAR = 40
 _MENU = re.compile(rf"{THE}(?:open |context |pop-?up |dropdown |(.+?) )?(?:sub)?menu(?:['’]s \w+)?", re.I)
 _DIALOG = re.compile(rf"{THE}(?:open |(.+?) )??(?:{WINDOW})(?: window)?", re.I)
 
@@ -20,11 +22,11 @@ def place(name: str, scene: Scene) -> list[Control] | None:
     """None if there is no such place, or several."""
     layout = scene.layout
     said = content(name)
-    if not beyond(said, APPLICATION | {"web", "main", "current"}) or (
+    if not names(said, APPLICATION | {"web", "main", "current"}) or (
         (name.islower() or name[1:].islower()) and not beyond(said, DOCUMENTS)
     ):
         return layout.controls or None
-    if is_application(name, scene) and "editor" not in name:
+    if (is_application(name, scene) and "editor" not in name) or re.fullmatch(_SOME_PROGRAM, name):
         return layout.controls
     items = [control for control in layout.controls if control.type == "MenuItem" and control.layer]
     if menu := _MENU.fullmatch(name):
@@ -37,12 +39,17 @@ def place(name: str, scene: Scene) -> list[Control] | None:
         return layout.controls if scene.look.window in scene.windows(name) else None
     if re.fullmatch(rf"{THE}(?:main )?tool ?bar", name, re.I) and not scene.on_page:
         return [c for c in layout.controls if c.type in ("Button", "CheckBox", "ComboBox") and not c.layer] or None
-    if re.fullmatch(rf"{THE}side ?(?:bar|panel|pane)", name, re.I):
+    if re.fullmatch(rf"{THE}side ?(?:bar|panel|pane)|{THE}left(?:-hand)? (?:list|panel|pane)", name, re.I):
         lists = [c for c in layout.controls if c.type in ("List", "Tree", "Table") and c.box.height > c.box.width]
         return [lists[0], *scene.look.inside(lists[0])] if len(lists) == 1 else None
     if re.fullmatch(rf"{THE}(?:toast|banner|notification|snackbar|notice|message|alert)", name, re.I):
         notices = [c for c in layout.controls if c.layer and (c.type == "StatusBar" or "alert" in c.states)]
         return [control for notice in notices for control in scene.look.inside(notice)] or None
+    if re.fullmatch(rf"{THE}status ?(?:bar|line)(?: text)?", name, re.I) and not (
+        scene.container(name) or scene.on_page
+    ):
+        bottom = scene.look.window.box.bottom if scene.look.window else 0
+        return [c for c in layout.controls if c.type in ("Text", "StatusBar") and bottom - c.box.y < _BAR] or None
     if re.fullmatch(r"[Tt]he (?:current )?(?:folder|directory)", name):
         return main_list(scene)
     if not said or (said[0].numeric and len(said) > 1) or re.match(r"(?:all|every|each|both) ", name, re.I):
@@ -76,7 +83,11 @@ def _section(said: Words, scene: Scene) -> list[Control] | None:
     if len(best) > 1:  # A group may lie in a dialog or page that has the word in its name too.
         ids = {name: {control.id for control in sections[name]} for name in best}
         best = [name for name in best if all(ids[name] <= other for other in ids.values())][:1]
-    return sections[best[0]] if best else None
+    # Everything stands under the page's own title, so a part of that title is more likely another place's name.
+    first = layout.headings[0].name if layout.headings else ""
+    if not best or (best[0] == first and unsaid[first] and len(layout.headings) > 1 and said[0].proper):
+        return None
+    return sections[best[0]]
 
 
 def _part(name: str, scene: Scene) -> list[Control] | None:
@@ -103,4 +114,7 @@ def _whole(said: Words, scene: Scene) -> list[Control] | None:
     """The window, by its title or application."""
     front = scene.look.window
     main = front and main_window(scene.look.windows, front)
-    return scene.layout.controls if main and titles(said, f"{main.title} {main.application}") else None
+    parts = re.split(r" [-–—] ", f"{main.title} - {main.application}") if main else []
+    named = any(not beyond(content(part.rpartition("/")[2]), roots_of(said)) for part in parts if content(part))
+    fits = titles(said, " ".join(parts)) and (named or not scene.on_page or not said[0].proper)
+    return scene.layout.controls if fits else None

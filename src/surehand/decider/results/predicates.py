@@ -57,7 +57,7 @@ _FORMS: tuple[tuple[str, Rule], ...] = (
     ),
     (r"(?:has|shows) (?:an?|the) (?:modified|unsaved(?: changes)?) (?:mark|marker|indicator)", conventions.is_modified),
     (r"is saved", conventions.is_saved),
-    (r"is (?:saved as|called|named) (?P<value>\S+)", conventions.is_saved_as),
+    (r"is (?:saved (?:as|to)|called|named) (?P<value>\S+)", conventions.is_saved_as),
     (r"can (?P<denial>not |no longer )?be (?P<editable>edited|changed|typed in(?:to)?)", states.state),
     (r"can (?P<denial>not |no longer )?(?:be )?(?P<value>.+)", states.can),
     (
@@ -94,7 +94,12 @@ _FORMS: tuple[tuple[str, Rule], ...] = (
     (r"(?:is )?(?:change[sd]?|(?P<how>different)|toggled|flipped|updated)(?! from) PLACE", changes.changed),
     (r"(?P<how>UPWARD|DOWNWARD)(?P<value>(?: (?:from|to|by) \S+)*)(?: than before)?", changes.moved),
     (r"(?:is )?(?P<how>CHANGES)(?: back)?(?: from (?P<old>.+?))? (?:to|into) (?P<value>.+)", changes.became),
-    (r"(?P<how>gain(?:s|ed)|lost|loses|has(?=.* (?:more|fewer|less)\b(?! than \d))) (?P<value>.+)", changes.gained),
+    (r"(?P<how>drops|dropped|falls|fell|rises|rose|improve[sd]) to (?P<value>[A-Z].*)", changes.became),
+    (
+        r"(?P<how>gain(?:s|ed)|lost|loses|(?:has|shows|lists|contains)(?=.* (?:more|fewer|less)\b(?! than \d)))"
+        r" (?P<value>.+)",
+        changes.gained,
+    ),
     (r"(?:is replaced (?:by|with)|(?:gave|given|gives) way to) (?P<value>.+)", changes.replaced),
     (r"(?:replace[sd]|(?:took|takes|taken) the place of) (?P<value>.+)", changes.replaces),
     (r"is (?:sorted|ordered) (?P<value>.+)", records.is_sorted),

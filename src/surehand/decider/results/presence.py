@@ -11,7 +11,7 @@ from surehand.checks import Verdict, same_name
 from surehand.decider.results import conventions, counts, facts, messages, progress, speech, states, values
 from surehand.decider.results.claims import WINDOW, Claim, is_literal, is_quoted
 from surehand.decider.results.english import NUMBER, beyond, content, listed, read, roots, roots_of
-from surehand.decider.results.kinds import APPLICATION, AREAS, RECORDS, VAGUE
+from surehand.decider.results.kinds import APPLICATION, AREAS, DOCUMENTS, RECORDS, VAGUE, names
 from surehand.decider.results.layout import FIELDS, lead
 from surehand.decider.results.places import main_list, place, titles
 from surehand.decider.results.scene import Found, Scene
@@ -20,7 +20,7 @@ from surehand.naming import CONTAINERS, ITEMS, KINDS
 from surehand.quoting import QUOTE
 from surehand.screen import Control
 
-_OPENABLE = listed("folder file document spreadsheet workbook presentation archive database project contents")
+_OPENABLE = listed("folder directory file document spreadsheet workbook presentation archive database project contents")
 _TEXT = re.compile(
     rf"(?:(?:typed |new |status |success |confirmation )?"
     rf"(?:text|words?|value|number|line|heading|label|message|notice)(?: saying)? )?({QUOTE})"
@@ -78,8 +78,15 @@ def _may_be_entered(claim: Claim, scene: Scene) -> bool:
 
 
 def _there(claim: Claim, scene: Scene) -> Verdict:
-    if claim.place and not beyond(content(claim.written(claim.place)), APPLICATION):
+    if claim.place and not names(content(claim.written(claim.place)), APPLICATION):
         claim = replace(claim, place="")
+    if inside := re.fullmatch(r"(?:contents?|source code|files) of (.+)", claim.bare):  # Its row does not show them.
+        whole = replace(claim, subject=inside[1], place="", how="open")
+        if claim.place and not (claim.place == "the editor" or place(claim.written(claim.place), scene)):
+            return None
+        if scene.has_state(f"the {whole.name} tab", "selected") is False:
+            return None
+        return _opened(whole, scene) if beyond(content(whole.name), DOCUMENTS) else bool(scene.layout.main) or None
     if re.match(
         rf"(?:(?:only|exactly|at least|at most|more than|fewer than|less than) )?{NUMBER} \D", claim.bare, re.I
     ):
@@ -103,6 +110,10 @@ def _there(claim: Claim, scene: Scene) -> Verdict:
         return speech.message_is_there(claim, scene)
     if _may_be_entered(claim, scene):
         return _opened(claim, scene) or None
+    if claim.bare.endswith((" panel", " pane", " sidebar")) and _opened(replace(claim, how="open"), scene):
+        return True
+    if re.fullmatch(r"(?:search|find)(?:/replace)? (?:bar|panel|pane)", claim.bare, re.I):
+        return conventions.search_bar_is_there(scene)
     if claim.bare.endswith(" form") and not any(c.type in (*FIELDS, *_SWITCHES[1:]) for c in scene.layout.controls):
         return None
     if f" {claim.bare}".endswith((*_PAGES, " form")) and (opened := _opened(claim, scene)) is not None:
@@ -152,8 +163,8 @@ def _in_place(claim: Claim, scene: Scene) -> Verdict:
         return _opened(claim, scene)
     if text and not _was_a_row(claim, scene):
         return scene.text_is_there(claim.meant(text[1]), among)
-    if among is scene.layout.controls and _may_be_entered(claim, scene):
-        return _opened(claim, scene) or None
+    if (among is scene.layout.controls or among == scene.dialog_controls) and _may_be_entered(claim, scene):
+        return _opened(replace(claim, how="open"), scene) or None
     return _control(claim, scene, among)
 
 
@@ -178,7 +189,10 @@ def _opened(claim: Claim, scene: Scene) -> Verdict:
         return expanded
     if scene.find(bare, lambda control: control.type == "TabItem"):
         return scene.has_state(f"the {bare} tab", "selected") or None
-    toggles = scene.find(bare, lambda control: "checkable" in control.states and control.type != "MenuItem")
+    toggles = scene.find(
+        re.sub(r" (?:folder|panel|pane|sidebar)$", "", bare),
+        lambda control: "checkable" in control.states and control.type != "MenuItem",
+    )
     if toggles and toggles.whole and not toggles.borrowed and claim.how in ("open", "opened", ""):
         return toggles.verdict(lambda control: scene.state_of(control, "checked"))
     if _is_titled(bare, scene.earlier) or not scene.look.windows:
@@ -190,7 +204,9 @@ def _is_titled(name: str, scene: Scene) -> bool:
     """Whether a window, a page or a large heading has this name."""
     if re.fullmatch(r"(?:step|page|slide) \d+", name, re.I):
         return any(c.name.lower().startswith(f"{name.lower()} of ") for c in messages.texts(scene))
-    said = beyond(content(name), _OPENABLE | AREAS | APPLICATION | {"step"})
+    lists = roots(" ".join(c.name for c in scene.layout.controls if c.type in ("List", "Table")))  # "The Jazz playlist"
+    said = names(content(name), _OPENABLE | AREAS | APPLICATION | {"step"})
+    said = beyond(said, lists) or said
     words = name.split()
     nouns = _OPENABLE | APPLICATION
     title = " ".join(word for at, word in enumerate(words) if word not in nouns or 0 < at < len(words) - 1)
@@ -199,7 +215,7 @@ def _is_titled(name: str, scene: Scene) -> bool:
     headings = scene.layout.headings
     largest = max((heading.box.height for heading in headings), default=0)
     any_size = not AREAS.isdisjoint(roots(name) - APPLICATION)
-    names = [heading.name for heading in headings if any_size or heading.box.height >= largest - 1]
+    known = [heading.name for heading in headings if any_size or heading.box.height >= largest - 1]
     front = scene.look.window
     plain = [
         c for c in scene.layout.controls if c.type == "Text" and not c.layer and c.id not in scene.layout.record_of
@@ -215,13 +231,13 @@ def _is_titled(name: str, scene: Scene) -> bool:
             return True
     if name.endswith(_PAGES):  # A page of settings goes by its tab, or by its entry in a side bar.
         said = beyond(said, listed("option setting")) or said
-        names += [
+        known += [
             c.name for c in scene.layout.controls if c.type in ("TabItem", "ListItem") and scene.state_of(c, "selected")
         ]
-        names += [
+        known += [
             c.name for c in plain if said and roots_of(read(c.name)[:1]) & said[0].roots and name.endswith("screen")
         ]
-    return any(titles(said, name) for name in (*names, *([front.title] if front and front.dialog else ())))
+    return any(titles(said, name) for name in (*known, *([front.title] if front and front.dialog else ())))
 
 
 def _control(claim: Claim, scene: Scene, among: Sequence[Control] | None) -> Verdict:
@@ -362,8 +378,8 @@ def _is_proof(found: Found, claim: Claim, scene: Scene) -> bool:
         return False
     if not found.whole:
         # "Dune" is not "Dune Messiah", and "a comment" is not the button "Insert Comment".
-        names = (re.sub(r" [(\[].*", "", control.name) for control in controls)
-        unsaid = [word for name in names for word in beyond(content(name)[1:], roots(bare))]
+        labels = (re.sub(r" [(\[].*", "", control.name) for control in controls)
+        unsaid = [word for name in labels for word in beyond(content(name)[1:], roots(bare))]
         if is_quoted(claim.bare) or any(
             word.proper or word.numeric for word in unsaid if any(w.proper for w in content(bare))
         ):

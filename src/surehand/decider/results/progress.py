@@ -79,7 +79,11 @@ def _about(claim: Claim, scene: Scene) -> list[Control] | None:
     among = [c for row in rows.controls for c in scene.layout.record_of[row.id]] if named else None
     found = signs(scene, among)
     tabs = (c.name for c in scene.layout.controls if c.type == "TabItem" and "selected" in c.states)
-    told = roots(" ".join(control.name for control in found))
+    # A bar has no words but those before it, and those of the button that it has put out of use.
+    controls = scene.layout.controls
+    before = (c for bar in found if bar.type == "ProgressBar" for c in controls[: controls.index(bar)][-3:])
+    beside = [c for c in before if among is None and (c.type == "Text" or "disabled" in c.states)]
+    told = roots(" ".join(control.name for control in (*found, *beside)))
     claim = replace(claim, subject=messages.shortened(claim.subject, scene))
     verbs = beyond(content(claim.meant(claim.value)), _LOADING | _ANYTHING | told)
     subject = () if named else beyond(_subject(claim, scene), told | roots(" ".join(tabs)))

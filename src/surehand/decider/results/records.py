@@ -6,7 +6,18 @@ from itertools import pairwise
 
 from surehand.checks import Verdict, same_name
 from surehand.decider.results.claims import Claim
-from surehand.decider.results.english import beyond, content, denies, listed, number, pieces, read, roots, roots_of
+from surehand.decider.results.english import (
+    DENIALS,
+    beyond,
+    content,
+    denies,
+    listed,
+    number,
+    pieces,
+    read,
+    roots,
+    roots_of,
+)
 from surehand.decider.results.kinds import RECORDS
 from surehand.decider.results.layout import FIELDS, WORDED, Record, family, lead
 from surehand.decider.results.places import place
@@ -19,6 +30,7 @@ _LINKS = listed("show read say display mark list flag reach stand set label")
 _ATTRIBUTES = listed("status state size price assign belong own date type priority")
 """What a cell may be, where no header says it."""
 _OF = re.compile(r"(?:the )?(\w+(?: date)?) (?:of|for) (.+)|(.+)['’]s (\w+(?: date)?)", re.I)
+_RELATIONS = listed("from by before after above below over under than")
 _UNITS = listed("$ € £ %")
 
 
@@ -56,6 +68,13 @@ def _says(subject: Control, said: str, scene: Scene, denied: bool) -> Verdict:
     labels = {c.id: layout.captions.get(c.id, "") if c.value is None else c.name for c in cells}
     if any(_cell_says(cell.text, labels[cell.id], said) for cell in cells):
         return True
+    # What a column is called matters little if the value is in no other, and no other column is called so.
+    named = re.fullmatch(r"(?:an? |the )?((?:[a-z]+|[A-Z]{2,})(?: [a-z]+)?) (?:of )?([A-Z\d$€£].*)", said)
+    if named and not roots(named[1]) & (roots(" ".join(labels.values())) | DENIALS | _RELATIONS):
+        holders = [cell for cell in cells if same_name(cell.text, named[2]) and cell is not subject]
+        free = not labels[holders[0].id] and re.search(r"\d[.:]\d+[.:]|@", named[2]) if holders else False
+        if len(holders) == 1 and (free or named[1] in ("status", "state")):
+            return True
     wanted = roots_of(content(said)) - _UNITS
     if not denied or subject.drawn or len(cells) < 2 or any(wanted & roots(cell.text) for cell in cells):
         return None
@@ -102,6 +121,19 @@ def _cell_says(text: str, label: str, said: str) -> bool:
     return not beyond(theirs, roots_of(ours) | _UNITS | RECORDS) and figures[0] == figures[1]
 
 
+def mixes_rows(clause: str, scene: Scene) -> bool:
+    """ "A row with Anna and Oslo" is one row, although each of the two is in some row."""
+    layout = scene.layout
+    for one in re.split(r"\b(?:[Aa]n?|[Oo]ne|another) (?=\w)", clause)[1:]:
+        noun = re.match(r"(?:new |single )?(\w+) (?!list|table)(.+)", one)
+        if noun and roots(noun[1]) & ((RECORDS | layout.row_nouns) - {"file"}):
+            rows = [roots(" ".join(cell.text for cell in record)) for record in layout.records]
+            cells = [word for word in content(noun[2]) if any(word.roots & row for row in rows)]
+            if cells and all(beyond(cells, row) for row in rows):
+                return True
+    return False
+
+
 def _list_of(control: Control, among: list[Control] | None, scene: Scene) -> list[Record]:
     """The records that a control's own is one of, in their order."""
     layout = scene.layout
@@ -146,9 +178,9 @@ def is_sorted(claim: Claim, scene: Scene) -> Verdict:
     column = beyond(content(_ASCENDING.sub("", _DESCENDING.sub("", said))), listed("order column"))
     layout = scene.layout
     orders = [c.text for c in layout.controls if c.type == "ComboBox" and "sort" in roots(c.name)]
-    if len(orders) == 1 and roots_of(content(said)) == roots_of(content(orders[0])):
-        return True
     named = place(claim.name, scene) or _rows(f"all {claim.written(claim.bare)}", scene).controls
+    if named and len(orders) == 1 and roots_of(content(said)) == roots_of(content(orders[0])):
+        return True
     cells = [
         c
         for c in layout.controls

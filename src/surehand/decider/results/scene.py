@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from surehand.checks import Evidence, Verdict, agreed, every, same_name
+from surehand.decider.glossary import read_in_english
 from surehand.decider.results.english import NUMBER, Word, Words, beyond, content, denies, number, read, roots, roots_of
 from surehand.decider.results.kinds import AREAS, COMPOUNDS, NOUNS, RECORDS, TITLE_CASE, VAGUE, is_a
 from surehand.decider.results.layout import FIELDS, WORDED, Layout, family
@@ -71,6 +72,14 @@ class Scene(Evidence):
         return Layout(self.look)
 
     @cached_property
+    def in_english(self) -> "Scene | None":
+        """The same, as the glossary reads it. None if it is in English, or in no known language."""
+        look = None if self.layout.is_english else read_in_english(self.look, self.look)
+        return (
+            replace(self, look=look, before=self.before and read_in_english(self.before, self.look)) if look else None
+        )
+
+    @cached_property
     def nouns(self) -> frozenset[str]:
         return NOUNS | self.layout.row_nouns
 
@@ -79,12 +88,16 @@ class Scene(Evidence):
         return roots(self.look.window.title if self.look.window else "")
 
     @cached_property
-    def words(self) -> frozenset[str]:
-        """All that is on the screen, or was before the step."""
+    def labels(self) -> set[frozenset[str]]:
+        """The words of each control with those of its groups, and of the titles, now or before the step."""
         looks = (self.look, self.earlier.look)
-        texts = {text for look in looks for c in look.controls for text in (c.name, c.text, c.description, *c.within)}
-        texts |= {text for look in looks for window in look.windows for text in (window.title, window.application)}
-        return frozenset().union(*map(roots, texts))
+        titles = " ".join(f"{window.title} {window.application}" for look in looks for window in look.windows)
+        texts = {(c.name, c.text, c.description, *c.within) for look in looks for c in look.controls}
+        return {roots(titles), *(frozenset().union(*map(roots, own)) for own in texts)}
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset().union(*self.labels)
 
     @cached_property
     def _old_texts(self) -> frozenset[str]:
@@ -217,7 +230,7 @@ class Scene(Evidence):
         known = roots_of(said)
         used = label if roots(label) & known else caption
         unsaid = beyond(content(re.sub(r"\(.*\)|\[.*\]", "", used)), known)
-        if control.type in FIELDS and [word.text for word in unsaid] == ["name"]:
+        if control.type in FIELDS and [word.text for word in unsaid] in (["name"], ["address"], ["number"]):
             unsaid = ()
         if len(unsaid) > _MOST_UNSAID or denies(unsaid) or any(word.text in OPPOSITES for word in unsaid):
             return None
@@ -239,6 +252,8 @@ def _words(phrase: str) -> tuple[Words, str]:
 
 def _is_a_name(word: Word, said: Words) -> bool:
     """In "Wrap Settings", "Settings" is no kind of control."""
+    if word is said[0] and word.text in ("page", "screen", "form", "view") and said[1:] and beyond(said[1:2], NOUNS):
+        return said[1].text.isalpha() and not said[1].proper  # Nor is "page" in "page margins".
     alone = len(said) == 1 and not word.roots.isdisjoint(VAGUE | {"option", "theme", "style", "layout", "tool"})
     return word.proper and (word is not said[0] or alone) and word.roots.isdisjoint(TITLE_CASE)
 

@@ -50,7 +50,7 @@ def _of_kind(said: Words, scene: Scene) -> tuple[list[Control], Words]:
         found = [control for control in found if is_error(control, scene)]
     elif len(beyond(said, _GOOD)) < len(said):
         found = [control for control in (*found, *messages.new_titles(scene)) if messages.is_good(control.name)]
-    elif any(word.text == "warning" for word in said):
+    elif any(word.text == "warning" for word in said) and not beyond(said, _NEUTRAL):
         alerts = {c.id for c in scene.layout.controls if {"alert", "dialog"} & set(c.states)}
         found = [c for c in found if c.parent in alerts or "warning" in roots(c.name) or is_error(c, scene)]
     return found, beyond(said, _BAD | _GOOD | _NEUTRAL)

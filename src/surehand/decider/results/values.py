@@ -9,11 +9,11 @@ from surehand.decider.results import facts, messages
 from surehand.decider.results.claims import THE, WINDOW, Claim, is_literal, is_quoted
 from surehand.decider.results.conventions import unnamed_part
 from surehand.decider.results.english import beyond, content, listed, number, read, roots, roots_of
-from surehand.decider.results.kinds import APPLICATION, AREAS, VAGUE
+from surehand.decider.results.kinds import APPLICATION, AREAS, DOCUMENTS, VAGUE
 from surehand.decider.results.layout import FIELDS
 from surehand.decider.results.places import place
 from surehand.decider.results.scene import CHOSEN, Scene
-from surehand.naming import labelled
+from surehand.naming import ITEMS, labelled
 from surehand.screen import UNSURE, Control, main_window
 
 Test = Callable[[str, str], bool]
@@ -24,7 +24,8 @@ _TITLE = re.compile(
 )
 _STAND_INS = (
     (
-        rf"{THE}(?:(?:\w+(?:['’]s)? )?(?:display|readout)|(?:calculat\w+ )?result(?: of the \w+)?|answer|calculator)",
+        rf"{THE}(?:(?:(?:calculator|main|result|\w+['’]s) )?(?:display|readout)|calculator(?:(?:['’]s)? screen)?"
+        r"|(?:calculat\w+ )?result(?: of the \w+)?|answer)",
         "the display",
     ),
     (rf"{THE}(?:(?:document|editor)(?:['’]s)? )?(?:text|contents?|body)", "the document"),
@@ -32,10 +33,11 @@ _STAND_INS = (
 """What else people call the controls that have no name."""
 _OF = re.compile(
     rf"^{THE}(?:text|value|contents?|number) (?:in|of) "
-    r"| (?:at the (?:bottom|top)|(?:in|on) the status bar|level|figure|value)$",
+    r"| (?:at the (?:bottom|top)|(?:in|on) the status bar|level|figure|value|indicator|(?<=page )number)$",
     re.I,
 )
 _LINE = re.compile(rf"{THE}(first|second|third|last) line(?: of (.+))?", re.I)
+_TAB = listed("tab title label name current active document")
 _SYMBOLS = {"asterisk": "*", "star": "*"}
 _UNITS = listed("$ € £ % ″ pt px cm mm")
 COMPARISONS = {
@@ -52,6 +54,8 @@ COMPARISONS = {
 
 def same(actual: str, wanted: str) -> bool:
     """For a value without quotes: 42 is also $42.00, and "downwards" is Down."""
+    if actual.endswith(f" ({wanted})"):
+        return True
     if not any(word.numeric for word in read(wanted)) or re.search(r"\w[.@]\w*[a-z]", wanted):
         ours, theirs = read(wanted), read(actual)
         if wanted.islower() and wanted.replace(" ", "").isalpha() and len(ours) == len(theirs):
@@ -62,6 +66,8 @@ def same(actual: str, wanted: str) -> bool:
         return equal(actual.removesuffix("/") or "/", wanted.removesuffix("/") or "/") or equal(
             re.sub(r" [(\[].*", "", actual), wanted
         )
+    if actual.isdigit():
+        wanted = re.sub(r" (?:character|word|space|line|row|column|page|item|point|pixel)s$", "", wanted)
     unsaid = _UNITS - roots(wanted)
     spelt = [[word.text for word in read(text) if word.text not in unsaid] for text in (actual, wanted)]
     signs = [set(re.findall(r"[^\w\s.,$€£%″−-]", text)) for text in (actual, wanted)]
@@ -120,9 +126,14 @@ def _readings(subject: str, scene: Scene) -> Iterator[list[str]]:
     if fields.whole:
         yield [control.text for control in fields.controls]
     yield unnamed_part(subject, scene)
+    if tab := re.fullmatch(rf"{THE}(?:\w+ )??tab(?:['’]s)?(?: (?:title|label|name))?", subject, re.I):
+        tabs = [c for c in layout.controls if c.type == "TabItem" and not beyond(content(tab[0]), _TAB)]
+        yield [c.name for c in tabs if scene.state_of(c, "selected")]
     said = content(subject)
     spare = VAGUE | (listed("order cart bill invoice amount price") if "total" in roots(subject) else set())
-    stated = [fact for fact in facts.about(said, scene, spare) if fact.control.type in ("Text", "StatusBar")]
+    stated = [
+        fact for fact in facts.about(said, scene, spare) if fact.control.type not in (*FIELDS, *ITEMS, "RadioButton")
+    ]
     yield [
         fact.value for fact in stated if ":" in fact.control.name and not beyond(content(fact.label), roots(subject))
     ]
@@ -133,12 +144,18 @@ def _readings(subject: str, scene: Scene) -> Iterator[list[str]]:
             if len(layout.record_of.get(c.id, ())) < 3 or ":" in c.name
         ]
     cells = scene.find(subject, lambda c: c.id in layout.captions and c.type != "RadioButton" and c.value is None)
-    yield [c.name for c in cells.controls if roots(layout.captions[c.id]) & roots(subject) and c.name]
+    own = (c for c in cells.controls if roots(layout.captions[c.id]) & roots(subject))
+    yield [c.name for c in own if beyond(content(c.name), roots(subject))]  # "Build 7" does not hold 7.
     yield [control.text for control in fields.controls]
     yield _chosen(subject, scene)
     # "Backlog" is not the number in its heading "Backlog (3)".
     figure = re.search(r"\b(?:count|counter|number|total|amount)\b", subject)
-    yield [f.value for f in stated if f.control.id not in layout.record_of and (figure or ":" in f.control.name)]
+    yield [
+        f.value
+        for f in stated
+        if f.control.id in layout.captions
+        or (f.control.id not in layout.record_of and (figure or ":" in f.control.name))
+    ]
     if re.fullmatch(rf"{THE}(?:main |page(?:['’]s)? )?head(?:ing|line|er)", subject, re.I) and layout.headings:
         new = [
             heading for heading in layout.headings if scene.before and scene.is_fresh(heading) and "main" not in subject
@@ -180,7 +197,9 @@ def _chosen(subject: str, scene: Scene) -> list[str]:
 
 def _is_the_window(claim: Claim, test: Test) -> bool:
     """ "The page shows" is about all of it, although a text reads "Page 1"."""
-    whole = not beyond(content(claim.placed), APPLICATION) or re.search(rf"(?:^| )(?:{WINDOW}|menu)$", claim.subject)
+    whole = not beyond(content(claim.placed), APPLICATION | DOCUMENTS) or re.search(
+        rf"(?:^| )(?:{WINDOW}|menu)$", claim.subject
+    )
     return bool(whole) and claim.bare.rpartition(" ")[2].islower() and test in (includes, states_it, _shows)
 
 
@@ -193,7 +212,11 @@ def in_field(claim: Claim, scene: Scene) -> Verdict:
     if any({"password", "truncated", "unreadable", "drawn"} & set(control.states) for control in fields.controls):
         return fields.verdict(lambda control: scene.holds(control, wanted, test))
     found = held(claim.placed, scene)
+    if wanted.isdigit():  # "2 / 5" is 2, and never 5.
+        found = [re.sub(r"^(\d+) ?(?:/|of) ?\d+$", r"\1", text) for text in found]
     verdict = agreed(test(text, wanted) for text in found)
+    if verdict is False and not fields and scene.find(claim.name, lambda c: c.id in scene.layout.heading_ids):
+        return None  # More than its first line stands under a heading.
     if front and found == [front.title]:
         # Beside a dialog's title, the main window's may be meant. An application adds its own name to it.
         title = front.title if "dialog" in claim.subject else main_window(scene.look.windows, front).title
@@ -211,7 +234,8 @@ def holds(claim: Claim, scene: Scene) -> Verdict:
     wanted, test = _wanted(claim), _test(claim)
     everywhere = _is_the_window(claim, test)
     verdict = in_field(claim, scene)
-    if verdict is not None or (not everywhere and held(claim.placed, scene)):
+    headed = scene.find(claim.name, lambda control: control.id in scene.layout.heading_ids)
+    if verdict is not None or (not everywhere and not headed and held(claim.placed, scene)):
         return verdict
     if claim.how == "titled" and re.fullmatch(rf"{THE}(?:{WINDOW}|page)", claim.subject, re.I):
         return agreed(test(title, wanted) or title.startswith(f"{wanted} - ") for title in _titles(claim, scene))

@@ -7,11 +7,11 @@ from functools import partial
 
 from surehand.checks import Verdict, same_name
 from surehand.decider.results.claims import THE, WINDOW, Claim, is_quoted
-from surehand.decider.results.english import beyond, content, listed, roots
+from surehand.decider.results.english import beyond, content, listed, roots, roots_of
 from surehand.decider.results.kinds import RECORDS
 from surehand.decider.results.messages import is_trouble
 from surehand.decider.results.scene import Scene
-from surehand.naming import has_words
+from surehand.naming import ITEMS, has_words
 from surehand.screen import Layer, main_window
 
 Rule = Callable[[Claim, Scene], Verdict]
@@ -102,18 +102,34 @@ def dialog_is_open(name: str, scene: Scene) -> Verdict:
     alert = any("alert" in control.states for control in inside)
     asks = any("?" in text for text in texts) or (alert and sum(control.type == "Button" for control in inside) > 2)
     troubled = any(map(is_trouble, texts))
-    by_purpose = {"confirm": asks, "question": asks, "error": troubled and not asks, "warning": troubled or asks}
+    verbs = {control.name for control in inside if control.type == "Button"} & {
+        scene.look.window and scene.look.window.title
+    }
+    by_purpose = {
+        "confirm": asks or (bool(verbs) and name.lower() not in ("confirm", "confirmation")),
+        "question": asks,
+        "error": troubled and not asks,
+        "warning": troubled or asks,
+    }
     by_purpose |= dict.fromkeys(("new", "create", "add"), bool(roots(" ".join(titles)) & {"new", "create", "add"}))
     columns = {control.name.lower() for control in inside if control.type == "HeaderItem"}
     by_purpose |= dict.fromkeys(
-        ("file", "folder", "chooser", "picker", "selection", "browser"), columns >= {"name", "size"}
+        ("file", "folder", "destination", "location", "chooser", "picker", "selection", "browser"),
+        columns >= {"name", "size"} or {"Home", "Desktop"} <= {c.name for c in inside if c.type in ITEMS},
     )
+    by_purpose |= dict.fromkeys(("choose", "select", "pick", "selection"), bool(scene.layout.records))
     by_purpose["unsaved"] = by_purpose["change"] = asks and "save" in roots(" ".join((*titles, *texts)))
     by_purpose["alert"] = alert
     said = beyond(content(name), frozenset(purpose for purpose, fits in by_purpose.items() if fits))
     if len(said) < len(content(name)):
         titles += texts
-    return (name == bare and not beyond(said, roots(" ".join(titles)))) or None
+    known = roots(" ".join(titles))
+    # A form is also called after the button that has opened it.
+    openers = [c.name for c in scene.earlier.look.controls if c.type == "Button" and not scene.earlier.in_dialog]
+    if name.islower() and not (asks or troubled) and len(beyond(said, known)) and scene.stepped:
+        fields = roots(" ".join(control.name for control in inside if "editable" in control.states))
+        known |= fields & roots(" ".join(opener for opener in openers if roots_of(content(opener)) & known))
+    return (name == bare and not beyond(said, known)) or None
 
 
 def _menu(claim: Claim, scene: Scene) -> Verdict:
