@@ -95,12 +95,10 @@ class Layout:
     @cached_property
     def _cards(self) -> list[Record]:
         """Those with a heading, which would else be taken for sections."""
-        found = cards([c for c in self.controls if c.layer is Layer.PAGE and not c.box.empty])
-        titles = [card[0] for card in found]
-        firsts = [self.controls[self.controls.index(title) - 1] for title in titles]
-        if len(found) > 1 and all(first.id in self.heading_ids for first in firsts):
-            return [[first, *card] for first, card in zip(firsts, found, strict=True)]
-        return found if all(title.id in self.heading_ids for title in titles) else []
+        page = [control for control in self.controls if control.layer is Layer.PAGE and not control.box.empty]
+        return [
+            card for series in cards(page) if all(own[0].id in self.heading_ids for own in series) for card in series
+        ]
 
     @cached_property
     def record_of(self) -> dict[str, Record]:
