@@ -12,9 +12,10 @@ from surehand.decider.places.counting import may_go_on, nth, unique
 from surehand.decider.places.geometry import DOWN, LEFT, RIGHT, UP, Way, beyond, gap, in_view, ranks
 from surehand.decider.places.kinds import Test, is_arrow, pictured
 from surehand.decider.places.phrases import Count, Split
-from surehand.decider.places.records import Records, stem, stems
-from surehand.decider.places.series import Series
-from surehand.decider.places.tables import branch, column, headers
+from surehand.decider.places.records import RECORD, Records, stem, stems
+from surehand.decider.places.series import Series, Serves
+from surehand.decider.places.tables import branch, column, headers, table_of
+from surehand.decider.places.tidying import tidy
 from surehand.decider.wording import words
 from surehand.naming import CONTAINERS, ITEMS, KINDS, PASSIVE, foremost, matches, normal, ordinal
 from surehand.quoting import Masked
@@ -24,6 +25,8 @@ Controls = list[Control]
 Meant = Callable[[str, Sequence[Control]], Controls]
 """Those of the controls that words without a place surely mean."""
 _COMMANDS = ("Button", "MenuItem")
+_STRICTLY: dict[str, Test] = {"option": KINDS["option"], "arrow": is_arrow, "checkbox": lambda c: c.type == "CheckBox"}
+"""Of the controls that these words may mean, those that they rather do."""
 _CAPTIONED = ("CheckBox", "RadioButton", "Edit", "ComboBox", "Spinner")
 _MOST_WORDS, _MOST_TRIES, _MOST_LANDMARKS = 30, 200, 12
 
@@ -45,7 +48,7 @@ class Places:
     def __init__(self, description: str, look: Look, meant: Meant) -> None:
         self._masked, self._look, self._meant = Masked(description), look, meant
         self._records, self._tries = Records(look), 0
-        self._text = phrases.tidy(self._masked.text)
+        self._text = tidy(self._masked.text)
 
     @property
     def is_about_a_place(self) -> bool:
@@ -82,7 +85,10 @@ class Places:
         for split in phrases.splits(text):
             if not (split.loose and inner) and (found := self._by_landmark(split, scope)):
                 return found
-        if inner and not phrases.PLACE_WORDS.search(text):
+        if re.match(r"the (?:row|file|entry|item) (?:whose|where|with|that|which) ", text):
+            cells = [c for c in self._place(text) if c.row and c.type in (*ITEMS, "Hyperlink") and c in scope.pool]
+            return self._of_kind(cells, "row")
+        if inner and not phrases.PLACE_WORDS.search(text) and not phrases.BROKEN_OFF.search(text):
             return self._pick(self._reworded(text, scope), scope, text)
         return []
 
@@ -107,7 +113,7 @@ class Places:
     def _of_kind(self, fitting: Controls, text: str) -> Controls:
         found = [control for control in fitting if control.type not in CONTAINERS] or fitting
         found = [control for control in found if control.type != "HeaderItem"] or found
-        if strict := {"option": KINDS["option"], "arrow": is_arrow}.get(text.split()[-1]):
+        if strict := _STRICTLY.get(text.split()[-1]):
             found = list(filter(strict, found)) or found
         if re.search(r"(?:^| )(?:file|name|title|entry|item|row|line)$", text):  # A row counts once.
             cells = [c for c in found if c.type in (*ITEMS, "Hyperlink", "Text") and self._records.holding(c)]
@@ -127,6 +133,8 @@ class Places:
         return [cell for head in heads for cell in column(head, pool, self._look)]
 
     def _reworded(self, text: str, scope: _Scope) -> Controls:
+        if scope.placed and (found := self._on_a_record(text, scope.pool)):
+            return found
         if found := self._meant(self._masked.written(text), scope.pool):
             return found
         parts = (self._by_part(kind, name, scope) for kind, name in phrases.kind_and_name(text))
@@ -139,14 +147,27 @@ class Places:
             return [control for control in scope.pool[:1] if control.parent == scope.start[0].parent]
         return []
 
+    def _on_a_record(self, text: str, pool: Controls) -> Controls:
+        """Within a record, its noun goes without saying: "Edit" is "Edit card", and "Remove the order" is "Remove"."""
+
+        def verb(name: str) -> str:
+            return re.sub(rf" (?:the |this |that )?(?:{RECORD})$", "", normal(name))
+
+        said = verb(re.sub(r"^the (.+) (?:button|link|icon)$", r"\1", self._masked.meant(text)))
+        return [c for c in pool if c.type in ("Button", "Hyperlink") and self._repeated(c) and verb(c.name) == said]
+
     def _by_part(self, kind: Test | None, name: str, scope: _Scope) -> Controls:
         """Where the place does most of the telling, a part of the name is enough: "the sort dropdown"."""
+        pool = list(filter(kind, scope.pool))
+        wanted = {stem(word) for word in words(self._masked.meant(name))}
+        if scope.count and wanted and name.islower():  # "the last of the layouts", in a group of that name
+            group = [c for c in pool if c.within and wanted <= stems(c.within[-1]) and c.type not in PASSIVE]
+            if {control.type for control in group} in ({"CheckBox"}, {"RadioButton"}, {"ListItem"}):
+                return group
         if not kind and not scope.landmark:
             return []
-        pool = list(filter(kind, scope.pool))
         if scope.count and len(pool) == scope.count.of:  # "the second of the three mail tabs"
             return pool
-        wanted = {stem(word) for word in words(self._masked.meant(name))}
         found = [control for control in pool if wanted and len(control.name) < 80 and wanted <= stems(control.name)]
         if found and (scope.landmark or scope.count):
             return found
@@ -180,6 +201,8 @@ class Places:
         if len(first) > 1:  # Under a wide landmark, the one that begins where it does.
             first = [c for c in first if abs(c.box.x - landmark.box.x) <= 4 and not way[0]] or first
         passed = [c for c in self._between(landmark, first[0], way) if c.type not in PASSIVE]
+        if way == DOWN and self._repeated(first[0]):  # The rest of the landmark's own card is not in the way.
+            passed = [control for control in passed if control not in self._records.holding(landmark)]
         if passed and not (first[0].row and first[0].row == landmark.row):
             return first if self._repeated(first[0]) and first[0] in self._records.around(landmark) else []
         return first
@@ -222,7 +245,7 @@ class Places:
         scope = replace(scope, placed=True)
         match split.relation:
             case "within":
-                return self._within(split, scope)
+                return self._within(split, scope) or self._of_field(split, scope)
             case "says":
                 text = normal(self._masked.meant(split.landmark))
                 return self._resolve(split.head, replace(scope, pool=[c for c in scope.pool if normal(c.text) == text]))
@@ -239,12 +262,23 @@ class Places:
         found = [c for landmark in self._landmarks(split.landmark) for c in self._beside(landmark, split, scope)]
         return unique(found) or (self._within(split, scope) if split.relation in ("under", "near") else [])
 
+    def _of_field(self, split: Split, scope: _Scope) -> Controls:
+        """ "The browse button for Folder" follows that field."""
+        if not re.fullmatch(r"the (?:browse button|\.\.\. button|button|(?:drop-?down |down )?arrow)", split.head):
+            return []
+        fields = [c for c in self._landmarks(split.landmark) if c.type in ("Edit", "ComboBox")]
+        after = [(field, c) for field in fields for c in self._beside(field, replace(split, way=RIGHT), scope)]
+        return unique([control for field, control in after if gap(field, control, RIGHT) < 20])
+
     def _is_group(self, text: str) -> bool:
         name = normal(self._masked.meant(text))
         return any(name in map(normal, control.within) for control in self._look.controls)
 
     def _beside(self, landmark: Control, split: Split, scope: _Scope) -> Controls:
         pool = [c for c in in_view(scope.pool) if c.layer == landmark.layer and c.type not in CONTAINERS]
+
+        if landmark.type in ITEMS and re.search(r"\b(?:item|entry|category|option|one|place|choice)$", split.head):
+            pool = [control for control in pool if table_of(control, self._look) == table_of(landmark, self._look)]
 
         def towards(way: Way) -> Controls:
             return self._resolve(split.head, replace(scope, pool=beyond(landmark, pool, way), start=(landmark, way)))
@@ -258,6 +292,12 @@ class Places:
                 return towards(across) if landmark.type == "DataItem" else towards(along) or towards(across)
             in_a_line = any(c.type == landmark.type for c in line)
             return towards(along) or ([] if in_a_line else towards(across))
+        if (
+            split.head.endswith("arrow")
+            and (found := towards(RIGHT))
+            and gap(landmark, found[0], RIGHT) <= geometry.SLACK
+        ):
+            return found
         sides = sorted(((gap(landmark, c, way), c) for way in (LEFT, RIGHT) for c in towards(way)), key=lambda s: s[0])
         found = [control for distance, control in sides if distance <= 3 * max(sides[0][0], 10)]
         # "The checkbox next to Monday" may be the one that Monday is the caption of.
@@ -297,24 +337,25 @@ class Places:
             pool = list(filter(self._serves_a_record, pool)) if split.loose else pool
             return self._resolve(split.head, replace(scope, pool=pool))
 
-        place = self._place(split.landmark, split.loose, lambda series: bool(among(series)))
+        place = self._place(split.landmark, lambda series: bool(among(series)), split.loose)
         whole_row = place and place[0].row and place == self._records.holding(place[0])
         if whole_row and not re.search(r"\b(?:row|line)\b", split.landmark):
             return among(branch(place, list(self._records.rows.values()))) or among(place)
         return among(place)
 
-    def _place(self, text: str, loose: bool = False, serves: Callable[[Controls], bool] = bool) -> Controls:
+    def _place(self, text: str, serves: Serves = bool, loose: bool = False) -> Controls:
         plain = self._masked.meant(text)
         if not loose and (found := area(plain, self._look) or self._column(plain)):
             return found
         if (picked := Series(self._look, self._records, self._place).picked(plain, serves)) is not None:
             return picked
-        if records := self._records.mentioned(plain):
+        crossed = re.fullmatch(r".+ in (?:the )?(?:\S+ column|column \S+)", text)
+        if not crossed and (records := self._records.mentioned(plain)):
             return [control for record in records for control in record]
         # "Raj's card in the Done column"
         for joint in re.finditer(" (?:in|under) ", text) if not loose else ():
             around = set(map(id, self._place(text[joint.end() :])))
-            if found := [c for c in self._place(text[: joint.start()], True) if id(c) in around]:
+            if found := [c for c in self._place(text[: joint.start()], loose=True) if id(c) in around]:
                 return found
         return []
 
@@ -333,7 +374,7 @@ class Places:
         return column(found[0], controls, self._look) if len(found) == 1 else []
 
     def _at_edge(self, head: str, ways: tuple[Way, ...], words: str, scope: _Scope) -> Controls:
-        whole = in_view(self._place(words, False)) if words else front(self._look)
+        whole = in_view(self._place(words)) if words else front(self._look)
         inside = set(map(id, whole))
         pool = [control for control in scope.pool if id(control) in inside]
         if not (found := self._resolve(head, replace(scope, pool=pool, count=None))):

@@ -1,10 +1,11 @@
 """The parts of a window that people name without a label: the dialog, the menu, the toolbar, the side bar."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from surehand.decider.places.cards import cards
-from surehand.decider.places.geometry import DOWN, LEFT, RIGHT, SLACK, UP, Way, frame, gap, in_view, ranks
+from surehand.decider.places.geometry import DOWN, LEFT, RIGHT, SLACK, UP, Way, beyond, frame, gap, in_view, ranks
 from surehand.naming import CONTAINERS, normal, ordinal
 from surehand.screen import Control, Layer, Look
 
@@ -29,7 +30,7 @@ def area(text: str, look: Look) -> list[Control]:
     if not main:
         return []
     leaves = _leaves(main)
-    if re.fullmatch(r"(?:web ?)?page|screen|window|app|form", name):
+    if re.fullmatch(r"(?:web ?)?page|screen|window|app|form|keypad", name):
         return main
     if re.fullmatch(r"(?:main|parent) window", name):
         return front(look, Layer.PAGE)
@@ -43,7 +44,12 @@ def area(text: str, look: Look) -> list[Control]:
         return _line(_leaves(area("dialog", look)), UP if name.endswith("footer") else DOWN)
     if side := re.fullmatch(rf"(left|right)[- ]{_PANEL}|side ?(?:bar|panel|pane|menu|nav(?:igation)?)", name):
         ways = {"left": (LEFT,), "right": (RIGHT,)}.get(side[1], (LEFT, RIGHT))
-        return [control for way in ways for control in _side_bar(look, way)]
+        bars = (
+            [c for way in ways for c in _side_bar(look, layer, way)]
+            for layer in (main, front(look, Layer.PAGE))
+            if layer
+        )
+        return next(filter(None, bars), [])
     if re.fullmatch(r"(?:(?:top|main) )?menu ?bar", name):
         return [control for control in controls if control.type == "MenuItem" and control.layer is Layer.WINDOW]
     if re.fullmatch(_HEADER, name):
@@ -70,7 +76,8 @@ def area(text: str, look: Look) -> list[Control]:
         return [control for control in controls if control.row in heads or control.type == "HeaderItem"]
     if name in ("table", "list", "file list"):
         headed = {control.parent for control in main if control.type == "HeaderItem"}
-        return [c for c in main if c.row and (c.parent in headed or not headed)]
+        rows = [c for c in main if c.row and (c.parent in headed or not headed)]
+        return rows or [control for series in cards(main) for card in series for control in card]
     if name == "tree":
         return [control for control in main if control.type == "TreeItem"]
     return []
@@ -88,10 +95,17 @@ def _by(control: Control, others: Sequence[Control]) -> bool:
     return any(max(gap(control, other, LEFT), gap(control, other, RIGHT)) < _GUTTER for other in others)
 
 
+def _is_stacked(one: Control, other: Control) -> bool:
+    same = (one.type, one.box.x) == (other.type, other.box.x) and abs(one.box.height - other.box.height) <= 1
+    return same and gap(one, other, DOWN) < 2 * one.box.height
+
+
 def _toolbars(look: Look) -> list[list[Control]]:
     """The lines of buttons at the top. In a window, they follow one another closely."""
     main = front(look, Layer.PAGE) or front(look)
     tools = [c for c in main if c.type in ("Button", "ComboBox", "Edit", "CheckBox", "Spinner") and not c.row]
+    menus = [control for control in main if control.type == "MenuItem" and control.layer is Layer.WINDOW]
+    tools = [control for control in tools if not (menus and control.box.level_with(menus[0].box))]
     lines = ranks([control for control in tools if control.box.bottom < frame(main).y + 190], DOWN)
     for index in range(1, len(lines) if main[0].layer is Layer.WINDOW else 0):
         if frame(lines[index]).y - frame(lines[index - 1]).bottom > _GUTTER:
@@ -99,9 +113,8 @@ def _toolbars(look: Look) -> list[list[Control]]:
     return lines
 
 
-def _side_bar(look: Look, way: Way) -> list[Control]:
+def _side_bar(look: Look, main: list[Control], way: Way) -> list[Control]:
     """A narrow column at that edge, between the bars, that is no part of a table or of a grid of cards."""
-    main = front(look)
     whole, leaves = frame(main), _leaves(main)
 
     def depth(control: Control) -> tuple[int, int]:
@@ -112,10 +125,12 @@ def _side_bar(look: Look, way: Way) -> list[Control]:
     if main[0].layer is Layer.WINDOW:
         bars += [control for line in _toolbars(look) for control in line]
     elif len(top := [c for c in _line(leaves, DOWN) if c.type != "Text"]) > 1:
-        bars += top
+        below = {c.label: beyond(c, leaves, DOWN)[:1] for c in top}
+        bars += [c for c in top if not any(_is_stacked(c, other) for other in below[c.label])]
     outer = [c for c in main if depth(c)[1] < whole.width / 3 and c not in bars]
     if lists := [c for c in outer if c.type in ("List", "Tree", "Table") and c.box.height > whole.height / 4]:
-        return [c for c in _leaves(outer) if depth(c)[1] <= max(depth(each)[1] for each in lists) + SLACK]
+        reach = max(depth(each)[1] for each in lists) + SLACK
+        return [c for c in _leaves(outer) if depth(c)[1] <= reach and c.box.y < frame(lists).bottom]
     found: list[Control] = []
     reach = whole.width // 10
     for control in sorted(_leaves(outer), key=depth):
@@ -124,6 +139,7 @@ def _side_bar(look: Look, way: Way) -> list[Control]:
             found.append(control)
     content = {c.label for series in cards(main) if len(series) > 2 for card in series for c in card}
     cut = {control.row for control in leaves if control.row and control not in found}
-    if len(ranks(found, DOWN)) < 3 or any(c.label in content or c.row in cut for c in found):
+    aligned = Counter((control.type, control.box.x) for control in found)
+    if max(aligned.values(), default=0) < 3 or any(c.label in content or c.row in cut for c in found):
         return []
     return [control for control in leaves if control in found]

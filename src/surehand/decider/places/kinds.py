@@ -18,7 +18,13 @@ def _pictured(names: str) -> Test:
     return lambda c: _is_picture(c) and any(re.fullmatch(names, normal(text)) for text in (c.name, c.description))
 
 
-is_arrow = _pictured(r"(?:open |show )?menu|more|expand|.*drop-?down|[▾▼⌄˅]")
+def is_arrow(control: Control) -> bool:
+    opens = re.fullmatch(
+        r"(?:open |show )?menu|more|expand|.*drop-?down|[▾▼⌄˅]|", normal(control.name or control.description)
+    )
+    return control.type == "Button" and _is_picture(control) and opens is not None
+
+
 LOOSE_KINDS: dict[str, Test] = KINDS | {
     noun: test
     for nouns, test in (
@@ -34,6 +40,7 @@ LOOSE_KINDS: dict[str, Test] = KINDS | {
         ("dropdown menu|drop-down menu|dropdown list|drop down|select box|picker|combo", KINDS["dropdown"]),
         ("column heading|column title", KINDS["column header"]),
         ("file|name", lambda c: c.type in ("Hyperlink", *ITEMS)),
+        ("nav item|nav link|navigation item|navigation link", lambda c: c.type in ("Hyperlink", "MenuItem", *ITEMS)),
         ("node|child|tree item", lambda c: c.type in ITEMS),
         ("menu|menu option", lambda c: c.type == "MenuItem"),
         ("toggle|switch", lambda c: KINDS["switch"](c) or c.may_toggle),

@@ -28,12 +28,16 @@ _STATES: dict[str, Test] = {
     )
     for word in words.split("|")
 }
-_STEPS = {"two": "second", "three": "third", "four": "fourth"}
-_STEPS_AWAY = re.compile(r"the (.+?) (two|three|four)(?: places| positions)? ((?:to the|above|below|after|before) .+)")
-_NOUN = "|".join(sorted(map(re.escape, LOOSE_KINDS), key=len, reverse=True))
+NOUN = "|".join(sorted(map(re.escape, LOOSE_KINDS), key=len, reverse=True))
 _THE = r"(?:(?:the|an?)\s+)?"
-_ORNAMENTS = "small|little|big|large|long|tall|wide|(?:document|sheet|sidebar|toolbar)(?= (?:tab|icon|button)$)"
-_THAT_IS = r"(?:,?\s+(?:which|that)(?:\s+is|'s))?(?:\s+(?:located|listed|shown|present|placed|sitting))?"
+_ORNAMENTS = (
+    "small|little|tiny|lone|only|single|big|large|long|tall|wide"
+    "|(?:document|sheet|sidebar|toolbar)(?= (?:tab|icon|button)$)"
+)
+_THAT_IS = (
+    r"(?:,?\s+(?:which|that)(?:\s+(?:is|comes|sits|lies|appears)|'s))?"
+    r"(?:\s+(?:located|listed|shown|present|placed|sitting|situated|positioned|found|displayed|sandwiched|nested))?"
+)
 JUST = r"(?:(?:just|right(?! (?:of|to|from)\b)|directly|immediately|straight)\s+)?"
 _JOINT = re.compile(
     rf"{_THAT_IS},?\s+{JUST}(?:"
@@ -43,8 +47,8 @@ _JOINT = re.compile(
     r"|(?P<near>next to|besides?|adjacent to|attached to|alongside|near)"
     r"|(?P<between>(?:in )?between)"
     r"|(?P<says>(?:that|which) (?:says|shows|reads|contains|holds)|containing|saying|showing|with the (?:text|value))"
-    r"|at the (?P<end>end|start|beginning) of"
-    r"|(?P<within>in|on|of|for|from|at|inside|within|belonging to)"
+    r"|at the (?:far )?(?P<end>(?:right |left )?end|start|beginning) of"
+    r"|(?P<within>in|on|of|for|from|at|inside(?: of)?|within|belonging to|associated with|corresponding to)"
     r")\s+",
     re.I,
 )
@@ -61,13 +65,16 @@ _COUNT = re.compile(
 _FROM = re.compile(rf"\s+from\s+(?:the\s+)?({_EDGE}|end)(?:[- ]hand)?(?:\s+side)?(?![- ](?:{_EDGE}|corner))\b", re.I)
 PLACE_WORDS = re.compile(
     r"\b(?:(?:left|right)(?:[- ]hand)?(?: side)? (?:of|to)|next to \S+|between (?-i:[A-Z\d\x02])\S*"
-    rf"|(?:{_NOUN}) between|(?:above|below|under|beneath|beside) (?!(?:an?|another|itself|zero)\b)\S+"
-    r"|(?:row|card) (?:for|of|with)|(?:left|right|top|bottom)most|corner"
+    rf"|(?:{NOUN}) between|(?:above|below|under|beneath|beside) (?!(?:an?|another|itself|zero)\b)\S+"
+    r"|(?:row|card) (?:for|of|with)|adjacent to|alongside|(?:left|right|top|bottom)most|corner"
     r"|(?<!\ba )second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|\d+(?:st|nd|rd|th))\b"
-    rf"|\b(?:{_NOUN}) (?:\w+ )?(?:after|before) |^(?:the )?(?:first|last|middle|{_EDGE}) (?:\S+ )*?(?:{_NOUN})\b",
+    rf"|\b(?:{NOUN}) (?:\w+ )?(?:after|before|following|preceding) |\b(?:{NOUN}) at the (?:\w+ )?(?:end|start) of"
+    rf"|^(?:the )?(?:first|last|penultimate|middle|{_EDGE}) (?:\S+ )*?(?:{NOUN})\b",
     re.I,
 )
 """With these, the words are about a place. The control that they name may be only its landmark."""
+BROKEN_OFF = re.compile(r"\b(?:to the (?:left|right)|(?:above|below|before|after|between|of|not|except|than)$)")
+"""A part of some words for a place, which the sentence model would overlook."""
 
 
 @dataclass(frozen=True)
@@ -92,26 +99,6 @@ class Count:
     """How many there are said to be."""
 
 
-def tidy(text: str) -> str:
-    """With a place that was said first moved to the end, and without the words that only say where all is."""
-    text = " ".join(text.split()).rstrip(".")
-    text = (
-        re.sub(r"\b(?:[Tt]he )?((?:un)?(?:checked|ticked)|empty|selected) (.+)", r"the \2 that is \1", text, count=1)
-        if re.match("[Tt]he (?:un|checked|ticked|empty|selected)", text)
-        else text
-    )
-    text = re.sub(rf"\b(toolbar|sidebar|menu bar|footer|dialog) ({_NOUN})$", r"\2 in the \1", text)
-    text = re.sub(r"(?:the cell (?:in|at) )?column ([A-Z]+)(?:,| and)? row (\d+)", r"cell \1\2 in the table", text)
-    text = re.sub(r"(\b(?:row|column)(?: \S+)?), (?=(?:the )?(?:\S+ )?(?:row|column)\b)", r"\1 in ", text)
-    if steps := _STEPS_AWAY.fullmatch(text):
-        text = f"the {_STEPS[steps[2]]} {steps[1]} {steps[3]}"
-    if first := re.fullmatch(
-        r"((?:in|on|under|for|at|next to) .+?), (?:(?:click|press|choose) (?:on )?)?(.+)", text, re.I
-    ):
-        text = f"{first[2]} {first[1]}"
-    return re.sub(r" (?:on|in) (?:the|this|a) (?:web ?)?(?:page|screen)$", "", text, flags=re.I)
-
-
 def splits(text: str) -> Iterator[Split]:
     """Every way to take the words as a control and a landmark, the most explicit first."""
     for joint in _JOINT.finditer(text):
@@ -119,11 +106,13 @@ def splits(text: str) -> Iterator[Split]:
         relation = {"side": "way", "order": "after" if word in ("after", "following") else "before"}.get(
             relation, relation
         )
-        way = LEFT if word in ("start", "beginning") else WAYS.get(word)
+        way = LEFT if word in ("start", "beginning", "left end") else WAYS.get(word)
         yield Split(text[: joint.start()], "under" if word == "under" else relation, text[joint.end() :], way)
     if owned := re.fullmatch(r"(.+?)(?:['’]s|(?<=s)['’]|:| ?>) (.+)", text):
         yield Split(owned[2], "within", owned[1])
-    gaps = [gap.start() for gap in re.finditer(" ", text)]
+    # "Delete the one left | of Oslo" is not about Oslo's own row.
+    end = next((joint.start() for joint in _JOINT.finditer(text) if not joint["within"]), len(text))
+    gaps = [gap.start() for gap in re.finditer(" ", text[:end])]
     yield from (Split(text[:gap], "within", text[gap + 1 :], loose=True) for gap in gaps)
     yield from (Split(text[gap + 1 :], "within", text[:gap], loose=True) for gap in reversed(gaps))
 
@@ -167,7 +156,7 @@ def counted(text: str) -> tuple[Count, str] | None:
         index, towards = (-1 - index, ()) if edge == "end" else (index, (WAYS[edge],))
     many = (found["of"] or "").lower()
     if " of the " in text[: len(text) - len(found["rest"])]:
-        rest = re.sub(rf"\b({_NOUN})e?s\b", r"\1", rest, count=1)
+        rest = re.sub(rf"\b({NOUN})e?s\b", r"\1", rest, count=1)
     return Count(index, towards, ("two", "three", "four", "five").index(many) + 2 if many else 0), rest
 
 
@@ -179,13 +168,13 @@ def kind_and_name(text: str) -> Iterator[tuple[Test | None, str]]:
         text,
         flags=re.IGNORECASE if text[:4].lower() == "the " else 0,
     )
-    if re.fullmatch(_NOUN, bare, re.I) and (bare.islower() or bare != text):
+    if re.fullmatch(NOUN, bare, re.I) and (bare.islower() or bare != text):
         yield LOOSE_KINDS[bare.lower()], ""
         return
     yield None, bare
     if page := re.fullmatch(r"page (\d+)", bare, re.I):
         yield lambda c: c.type in ("Button", "Hyperlink") and not c.row, page[1]
-    if after := re.fullmatch(rf"(.+?)\s+({_NOUN})", bare):
+    if after := re.fullmatch(rf"(.+?)\s+({NOUN})", bare):
         yield LOOSE_KINDS[after[2]], after[1]
-    if before := re.fullmatch(rf"({_NOUN})\s+(?:(?:named|called|labell?ed)\s+)?(.+)", bare):
+    if before := re.fullmatch(rf"({NOUN})\s+(?:(?:named|called|labell?ed)\s+)?(.+)", bare):
         yield LOOSE_KINDS[before[1]], before[2]

@@ -28,6 +28,7 @@ _IDLE = frozenset(
         *(
             "marked",
             "filter",
+            "toolbar",
             "dialog",
             "pane",
             "table",
@@ -46,7 +47,7 @@ _IDLE = frozenset(
 )
 _LINKS = re.compile(
     r"\b(?:taught|written|posted|made|created|handled|sung|placed|run) (?=by )"
-    r"|\b(?:corresponding|costing|costs|priced|dated|having) "
+    r"|\b(?:corresponding|costing|earning|weighing|costs|priced|dated|having) "
 )
 _JOINTS = ("to", "in", "into", "on", "of", "for", "from", "as", "out", "off", "up", "down")
 _COMPARISON = re.compile(

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from surehand.decider.places import phrases
 from surehand.decider.places.counting import nth
-from surehand.decider.places.geometry import DOWN, UP, beyond, frame, ranks
+from surehand.decider.places.geometry import DOWN, LEFT, RIGHT, UP, beyond, frame, in_view, ranks
 from surehand.decider.places.phrases import Count
 from surehand.decider.places.records import RECORD, Records, stems
 from surehand.decider.places.tables import column, headers, table_of
@@ -14,9 +14,11 @@ from surehand.naming import normal
 from surehand.screen import Control, Look
 
 Controls = list[Control]
+Serves = Callable[[Controls], bool]
+"""Whether a series has the control that is wanted."""
 _STEP = re.compile(
-    rf"the (?:next )?(?:{RECORD}) {phrases.JUST}(?:(above|before|preceding)|below|under|beneath|after|following)"
-    r" (?:the one (?:for|with) )?(.+)"
+    rf"the (?:next )?(?:{RECORD}) {phrases.JUST}(?:(?:to|on) the )?"
+    r"(above|below|under|beneath|left|right|before|preceding|after|following)(?: of)? (?:the one (?:for|with) )?(.+)"
 )
 _NUMBERED = re.compile(r"(?:the )?(row|line|card|item|entry|track) (?:number |no\. |#)?([1-9]\d?)", re.I)
 _CLAUSE = re.compile(r"(?:the |a )?\w+ (?:where|whose|with|having|that has) (?:the |an? )?(.+)")
@@ -24,14 +26,14 @@ _NO_RECORDS = re.compile(r"column|page|tab|section|group|table|list|menu|panel|p
 
 
 class Series:
-    def __init__(self, look: Look, records: Records, place: Callable[[str], Controls]) -> None:
+    def __init__(self, look: Look, records: Records, place: Callable[[str, Serves], Controls]) -> None:
         """`place` gives the controls of a place that the words name in turn."""
         self._look, self._records, self._place = look, records, place
 
-    def picked(self, text: str, serves: Callable[[Controls], bool]) -> Controls | None:
-        """None if the words are of another form. `serves` tells whether a series has the control that is wanted."""
+    def picked(self, text: str, serves: Serves) -> Controls | None:
+        """None if the words are of another form."""
         if step := _STEP.fullmatch(text):
-            return self._neighbour(step[2], bool(step[1]))
+            return self._neighbour(step[2], step[1])
         if (rows := self._by_value(text)) is not None:
             return rows
         if number := _NUMBERED.fullmatch(text):
@@ -43,14 +45,19 @@ class Series:
             return None
         return self._nth(counted[0], said[2], said[1] or "", said[3] or "", serves) or None
 
-    def _neighbour(self, text: str, back: bool) -> Controls:
+    def _neighbour(self, text: str, word: str) -> Controls:
         found = self._records.mentioned(text)
-        for series in self._records.groups if len(found) == 1 else ():
-            if found[0] in series:
-                boxes = _outlines(series)
-                met = beyond(boxes[series.index(found[0])], boxes, UP if back else DOWN)
-                return series[int(met[0].label)] if met else []
-        return []
+        neighbours = []
+        for series in self._records.groups:
+            boxes = _outlines(series)
+            grid = len(ranks(boxes, DOWN)) < len(boxes)
+            order = ((LEFT, UP) if word in ("before", "preceding") else (RIGHT, DOWN))[not grid]
+            own = [box for box, record in zip(boxes, series, strict=True) if record in found]
+            if len(own) > 1:
+                return []
+            met = [other for box in own for other in beyond(box, boxes, phrases.WAYS.get(word, order))[:1]]
+            neighbours += [control for other in met for control in series[int(other.label)]]
+        return neighbours
 
     def _by_value(self, text: str) -> Controls | None:
         """ "the row where Status is Paid"."""
@@ -65,17 +72,19 @@ class Series:
                 return [control for cell in fitting for control in self._records.holding(cell)]
         return None
 
-    def _nth(self, count: Count, noun: str, which: str, where: str, serves: Callable[[Controls], bool]) -> Controls:
+    def _nth(self, count: Count, noun: str, which: str, where: str, serves: Serves) -> Controls:
         """ "the second | overdue | invoice | in the table"."""
         records = self._records
         groups = records.card_groups if noun in ("card", "tile") else records.groups
         if which in ("table", "data", "list") or records.only_names_the_topic(which):
             which = ""
+        if which and not where and not records.saying(which):  # "the last Backlog card"
+            which, where = "", which
         if which or (records.tells_records_apart(noun) and not re.fullmatch(RECORD, noun)):
             mentioned = records.saying(which or noun)
             groups = [[record for record in group if record in mentioned] for group in groups]
         if where and not re.fullmatch("the (?:table|list|grid|results)", where):
-            inside = set(map(id, self._place(where)))
+            inside = set(map(id, self._place(where, serves)))
             groups = [[record for record in group if id(record[0]) in inside] for group in groups]
         groups = [group for group in groups if group]
         known = re.fullmatch(RECORD, noun) or records.is_topic(noun)
@@ -86,8 +95,9 @@ class Series:
         if len(groups) != 1 or not (known or all(len(record) > 1 for record in groups[0])):
             return []
         rows = groups[0]
-        if noun == "row" and not rows[0][0].row:  # In a grid, a row is a line of cards.
-            rows = [[c for card in line for c in rows[int(card.label)]] for line in ranks(_outlines(rows), DOWN)]
+        lines = ranks(in_view(_outlines(rows)), DOWN)
+        if noun == "row" and any(line[1:] for line in lines):  # In a grid, a row is a line of cards.
+            rows = [[control for card in line for control in rows[int(card.label)]] for line in lines]
         firsts = [replace(row[0], type="", label=str(index)) for index, row in enumerate(rows)]
         return [control for first in nth(firsts, count, self._look, True) for control in rows[int(first.label)]]
 
