@@ -46,6 +46,8 @@ class Box(NamedTuple):
         return self.x <= x < self.right and self.y <= y < self.bottom
 
     def clip(self, other: "Box") -> "Box":
+        if other.encloses(self):
+            return self
         x, y = max(self.x, other.x), max(self.y, other.y)
         return Box(x, y, max(0, min(self.right, other.right) - x), max(0, min(self.bottom, other.bottom) - y))
 
@@ -54,7 +56,8 @@ class Box(NamedTuple):
         return Box(x, y, max(self.right, other.right) - x, max(self.bottom, other.bottom) - y)
 
     def encloses(self, other: "Box") -> bool:
-        return other.clip(self) == other
+        (x, y, width, height), (left, top, across, down) = other, self
+        return left <= x <= x + width <= left + across and top <= y <= y + height <= top + down
 
     def moved(self, right: int, down: int) -> "Box":
         return Box(self.x + right, self.y + down, self.width, self.height)

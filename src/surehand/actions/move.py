@@ -57,6 +57,8 @@ class Run:
     actions: Mapping[str, CustomAction] = field(default_factory=dict)
     ticked: Control | None = None
     """The menu item that was toggled last. Its menu has closed, but its state can still be read."""
+    verified: tuple[float, Look] | None = None
+    """The look that ended the last step, and when."""
     stopped: threading.Event = field(default_factory=threading.Event)
     """Set by the stop key, and by Ctrl+C."""
 

@@ -14,12 +14,13 @@ _LONGEST_LABEL, _TALLEST_FIELD = 80, 250
 _MARKUP = re.compile(
     r"<(?:!doctype|html|qt|p|br|nobr|b|i|u|em|strong|center|span|div|font|a|h\d|table|ul|img)(?:\s[^<>]*|/)?>", re.I
 )
+_MARKS = re.compile("[\ufffc\ue000-\uf8ff\u200b\u200e\u200f]")
 _UNSEEN = re.compile(r"<style\b[^<>]*>[^<]*|</?(?:b|i|u|em|strong|span|font|a|code|tt|sub|sup)\b[^<>]*>", re.I)
 
 
 def tidy(text: str | None) -> str:
     """Without the marks for embedded objects, icon fonts' characters, and padding."""
-    return " ".join(re.sub("[\ufffc\ue000-\uf8ff\u200b\u200e\u200f]", " ", text or "").split())
+    return " ".join(_MARKS.sub(" ", text).split()) if text else ""
 
 
 def without_markup(text: str) -> str:

@@ -24,6 +24,7 @@ _POLL_SECONDS = 0.25
 """The longest wait between looks, for applications that change without an event."""
 _STEADY_SECONDS = 0.4
 _FRESH_SECONDS = 0.5
+_MOMENT = 0.03
 _CLICKS = ("click", "double_click", "right_click", "menu", "open_menu")
 
 
@@ -43,6 +44,7 @@ class Sight:
         self.opinions = Opinions(panel, settings)
         self._looked = 0.0
         """The time that models had taken by the last look."""
+        self._taken = 0.0
         self._overtime: float | None = None
         """Until when this wait goes on in any case, so that a model's answer can be used. It is given once."""
         self._beyond = _NEAR
@@ -105,7 +107,7 @@ class Sight:
             raise Stop("The run has no window. Open one, or switch to one, first.")
         if move.sends_input and run.window is not None:
             run.desktop.activate(run.window)
-        if not self._again().window and move.needs_window:
+        if not self._again(self._unchanged()).window and move.needs_window:
             raise Stop("The run's window has closed.")
         return self.look
 
@@ -125,9 +127,22 @@ class Sight:
             return self._again()
         return look
 
-    def _again(self) -> Look:
+    def hand_on(self) -> None:
+        """Offer the look that verified this step to the next."""
+        self._run.verified = (self._taken, self.look) if self._beyond == _NEAR else None
+
+    def _unchanged(self) -> Look | None:
+        """The last step's look, if it was taken a moment ago and nothing has stirred since it began."""
         run = self._run
-        look, self._looked = run.desktop.look(run.window, self._beyond), self.opinions.seconds
+        (taken, look), run.verified = run.verified or (0, Look(None)), None
+        # With secrets about, the picture has to come before its look.
+        usable = look.window and look.window.active and not (look.loading or run.secrets)
+        return look if usable and time.monotonic() < taken + _MOMENT and not run.desktop.wait(0) else None
+
+    def _again(self, known: Look | None = None) -> Look:
+        run = self._run
+        look, self._looked = known or run.desktop.look(run.window, self._beyond), self.opinions.seconds
+        self._taken = self._taken if known else time.monotonic()
         hidden = run.ticked and look.window and run.ticked.window == look.window.id and not look.again(run.ticked)
         self.look, self.evidence, self.start = look, look, self.start or look
         if run.ticked and hidden and (item := run.desktop.refresh(run.ticked)):

@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from mss.tools import to_png
 from PIL import Image
 
 from surehand.errors import UsageError
@@ -83,8 +84,8 @@ class Folder:
         return name
 
     def save(self, stem: str, image: Image.Image) -> str:
-        image.save(data := io.BytesIO(), "PNG", compress_level=1)
-        return self.put(f"{stem}.png", data.getvalue())
+        # Pillow's encoder is slower, and holds up every other thread while it works.
+        return self.put(f"{stem}.png", to_png(image.tobytes(), image.size, level=1) or b"")
 
     def rewrite(self, change: Callable[[Any], Any]) -> None:
         """Put every line that is there through `change`."""

@@ -4,9 +4,10 @@ import asyncio
 import contextlib
 import threading
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Coroutine, Mapping, Sequence
-from typing import Any, NamedTuple, TypeVar
+from functools import lru_cache
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from dbus_fast import Message, MessageType
 from dbus_fast.aio import MessageBus
@@ -29,7 +30,10 @@ _EVENTS = (
     *("object:selection-changed", "object:active-descendant-changed", "object:visible-data-changed"),
     *("window:", "document:"),
 )
-_IN_FLIGHT = 256
+_IN_FLIGHT, _MOST_EVENTS = 256, 4096
+_REMEMBERED_CALLS = 8192
+_FEW = 2
+"""A page replaces a text by taking one element out and putting one in."""
 _UNREACHABLE = (OSError, EOFError, AuthError, InvalidAddressError)
 
 
@@ -41,14 +45,36 @@ class Call(NamedTuple):
     body: Sequence[Any] = ()
 
 
+@lru_cache(maxsize=_REMEMBERED_CALLS)
 def method(ref: Ref, name: str, signature: str = "", *body: Any) -> Call:
     interface, member = name.split(".")
     return Call(ref, f"org.a11y.atspi.{interface}", member, signature, body)
 
 
+@lru_cache(maxsize=_REMEMBERED_CALLS)
 def attribute(ref: Ref, name: str) -> Call:
     interface, member = name.split(".")
     return Call(ref, "org.freedesktop.DBus.Properties", "Get", "ss", (f"org.a11y.atspi.{interface}", member))
+
+
+def value_of(reply: Message) -> Any:
+    """None for a call that failed."""
+    if reply.message_type is not MessageType.METHOD_RETURN:
+        return None
+    body = reply.body
+    return body[0].value if reply.signature == "v" else body[0] if len(body) == 1 else body
+
+
+def _weight(event: Message) -> int:
+    """How much it speaks for a change that comes in several parts, as a new dialog or list does."""
+    if event.member == "ChildrenChanged":
+        return 1
+    appears = event.member == "StateChanged" and event.body[0] in ("showing", "visible", "busy", "expanded")
+    return (_FEW + 1) * (appears or not event.interface.endswith("Object") or event.member == "VisibleDataChanged")
+
+
+class Asker(Protocol):
+    def ask(self, calls: Sequence[Call]) -> list[Any]: ...
 
 
 class Silent(NotReady):
@@ -61,6 +87,8 @@ class Bus:
     def __init__(self, environment: Mapping[str, str]) -> None:
         self._news = threading.Condition()
         self._changed_at: dict[str, float] = {}
+        self._rebuilt_at: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=_FEW + 1))
+        """When elements last came or went."""
         self.rewritten: set[Ref] = set()
         """The elements whose data has changed, until somebody takes them out."""
         self.focused: Ref | None = None
@@ -69,6 +97,7 @@ class Bus:
         """The elements that last said that they had appeared, the latest last."""
         self.withdrawn: set[int] = set()
         """The X windows that their programs have taken down in order, which a crash does not do."""
+        self._touched: deque[Ref] = deque(maxlen=_MOST_EVENTS)
         self._waiting: dict[int, int] = {}
         self._replies: list[Any] = []
         self._drained: asyncio.Event | None = None
@@ -90,7 +119,7 @@ class Bus:
         registry = (REGISTRY[0], "/org/a11y/atspi/registry")
         rules = [f"type='signal',interface='org.a11y.atspi.Event.{kind}'" for kind in ("Object", "Window", "Document")]
         calls = [Call(DAEMON, DAEMON[0], "AddMatch", "s", [rule]) for rule in rules]
-        self.ask(calls + [method(registry, "Registry.RegisterEvent", "sass", event, [], "") for event in _EVENTS], 10)
+        self.ask(calls + [Call(registry, REGISTRY[0], "RegisterEvent", "sass", [e, [], ""]) for e in _EVENTS], 10)
 
     def _run(self, work: Coroutine[Any, Any, T]) -> T:
         return asyncio.run_coroutine_threadsafe(work, self._loop).result()
@@ -135,9 +164,10 @@ class Bus:
                 return next(iter(reply.body), None) if reply.message_type is MessageType.METHOD_RETURN else None
         return None
 
-    def _note(self, source: str) -> None:
+    def _note(self, source: str, weight: int = _FEW + 1) -> None:
         with self._news:
-            self._changed_at[source] = time.monotonic()
+            self._changed_at[source] = now = time.monotonic()
+            self._rebuilt_at[source] += [now] * weight
             self._news.notify_all()
 
     def _receive_x(self, descriptor: int) -> None:
@@ -166,23 +196,28 @@ class Bus:
 
     def _receive(self, message: Message) -> bool:
         if message.message_type is MessageType.SIGNAL:
+            self._touched.append((message.sender or "", message.path or ""))
             if message.member == "VisibleDataChanged":
                 self.rewritten.add((message.sender or "", message.path or ""))
             elif message.member == "StateChanged" and message.body[:2] == ["focused", 1]:
                 self.focused = (message.sender or "", message.path or "")
             elif message.member == "StateChanged" and message.body[:2] == ["showing", 1]:
                 self.shown.append((message.sender or "", message.path or ""))
-            self._note(message.sender or "")
+            self._note(message.sender or "", _weight(message))
             return True
         index = self._waiting.pop(message.reply_serial, None)
         if index is None:
             return False
-        if message.message_type is MessageType.METHOD_RETURN:
-            body = message.body
-            self._replies[index] = body[0].value if message.signature == "v" else body[0] if len(body) == 1 else body
+        self._replies[index] = value_of(message)
         if not self._waiting and self._drained:
             self._drained.set()
         return True
+
+    def touched(self) -> set[Ref] | None:
+        """The elements that have sent an event since the last call. None if they were too many to keep."""
+        count = len(self._touched)
+        refs = {self._touched.popleft() for _ in range(count)}
+        return refs if count < _MOST_EVENTS // 2 else None
 
     def ask(self, calls: Sequence[Call], seconds: float = 3, partial: bool = False) -> list[Any]:
         """The replies, with None for a call that failed. Silence for so long is an error, unless `partial`."""
@@ -216,17 +251,26 @@ class Bus:
                             raise Silent("The application is not responding.") from None
         return self._replies
 
-    def wait(self, sources: Sequence[str], since: float, seconds: float, quiet: float, patience: float) -> bool:
-        """Wait for a change in these applications or among the windows, then for a quiet spell or `patience`."""
+    def wait(
+        self, sources: Sequence[str], since: float, seconds: float, quiet: float, patience: float, brief: float = 0.004
+    ) -> bool:
+        """Wait for a change in these applications or among the windows, then for a quiet spell or `patience`.
+
+        A new value or tick is whole when it is announced, and needs only a `brief` spell.
+        """
 
         def latest() -> float:
             return max(self._changed_at.get(source, 0) for source in ("", *sources))
+
+        def spell() -> float:
+            times = (self._rebuilt_at[source] for source in ("", *sources))
+            return quiet if any(len(each) > _FEW and each[0] > since for each in times) else brief
 
         with self._news:
             if not self._news.wait_for(lambda: latest() > since, seconds):
                 return False
             limit = time.monotonic() + patience
-            while (left := min(latest() + quiet, limit) - time.monotonic()) > 0:
+            while (left := min(latest() + spell(), limit) - time.monotonic()) > 0:
                 self._news.wait(left)
         return True
 

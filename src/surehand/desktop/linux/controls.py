@@ -77,14 +77,17 @@ def controls_of(root: Node, window: int, layer: Layer) -> list[Control]:
             place = replace(place, row=_row(node))
         if node.is_form:
             place = replace(place, form=node.id)
-        if _layer(node) > place.layer:
-            place = replace(place, layer=_layer(node))
+        if (own := _layer(node)) > place.layer:
+            place = replace(place, layer=own)
         control = None if node in spoken_for else _control(node, place, spoken_for)
         if control:
             found.append(control)
+        if not node.children:
+            continue
+        if control:
             place = replace(place, parent=control.id)
         group = node.role in NAMED_GROUPS or node.type in ("MenuItem", "TabItem", "Table", "List", "Pane")
-        if group and node.children and (name := tidy(node.name)) and name not in place.within:
+        if group and (name := tidy(node.name)) and name not in place.within:
             place = replace(place, within=(*place.within, name))
         stack += [(child, place) for child in reversed(_in_reading_order(node))]
     headings = {piece.id for node in root.walk() if node.role == Role.HEADING for piece in node.walk()}
@@ -189,7 +192,11 @@ def _may_toggle(node: Node) -> bool:
     if node.role == Role.MENU_ITEM:
         return node.toolkit.startswith("qt") and not node.children
     # LibreOffice's buttons with an arrow, such as Underline.
-    return node.role == Role.PUSH_BUTTON and any(outer.role == Role.ROOT_PANE for outer in node.ancestors())
+    return (
+        node.role == Role.PUSH_BUTTON
+        and not node.page
+        and any(outer.role == Role.ROOT_PANE for outer in node.ancestors())
+    )
 
 
 def _frames(outer: Node, field: Node) -> bool:

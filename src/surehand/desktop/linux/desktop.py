@@ -60,6 +60,7 @@ class LinuxDesktop(Input):
             stack.callback(restorer.close)
             super().__init__(screen, bus, self._claim, restorer, cancelled, settings.step_timeout)
             stack.callback(self._crashes.close)
+            stack.callback(self._reader.close)
             self._catalogue = Catalogue(self._environment)
             self._cleanup = stack.pop_all()
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from surehand.desktop.labels import FIELDS, TOGGLES, tidy
 from surehand.desktop.linux import gtk4, pages
-from surehand.desktop.linux.bus import NULL_PATH, Bus, Ref, attribute, method
+from surehand.desktop.linux.bus import NULL_PATH, Asker, Ref, attribute, method
 from surehand.desktop.linux.controls import content
 from surehand.desktop.linux.roles import LABELLED_BY, Role, State
 from surehand.desktop.linux.tree import Batch, Node
@@ -14,7 +14,7 @@ from surehand.desktop.linux.tree import Batch, Node
 _MAY_BE_LABELLED = {*FIELDS, *TOGGLES, "Button", "Table", "List", "Tree"}
 
 
-def complete(bus: Bus, roots: list[Node]) -> None:
+def complete(bus: Asker, roots: list[Node]) -> None:
     batch = Batch(bus)
     nodes = {node.ref: node for root in roots for node in root.walk()}
     stand_ins: dict[Node, Ref] = {}

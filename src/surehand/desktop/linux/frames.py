@@ -31,10 +31,13 @@ class Frames:
         self._toolkits: dict[str, str] = {}
         self.sources: list[str] = []
         """The bus names of the applications that were found last."""
+        self.known: list[str] = []
+        """Those of all applications."""
 
     def of(self, members: list[Window]) -> list[Frame]:
         bus = self._bus
         applications = [(name, path) for name, path in bus.one(method(REGISTRY, "Accessible.GetChildren")) or ()]
+        self.known = [name for name, _ in applications]
         new = [name for name, _ in applications if name not in self._processes]
         calls = [Call(DAEMON, DAEMON[0], "GetConnectionUnixProcessID", "s", [name]) for name in new]
         self._processes |= dict(zip(new, bus.ask(calls), strict=True))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from surehand.desktop.linux.bus import NULL_PATH, Bus, Call, Ref, attribute, method
+from surehand.desktop.linux.bus import NULL_PATH, Asker, Bus, Call, Ref, attribute, method
 from surehand.errors import NotReady, SurehandError
 from surehand.screen import Box
 
@@ -11,12 +11,12 @@ _MOST_ROWS, _MOST_COLUMNS = 100, 40
 MOST_CELLS = 50_000
 
 
-def _cells(bus: Bus, table: Ref, rows: range, columns: range) -> list[Ref]:
+def _cells(bus: Asker, table: Ref, rows: range, columns: range) -> list[Ref]:
     found = bus.ask([method(table, "Table.GetAccessibleAt", "ii", row, column) for row in rows for column in columns])
     return [(ref[0], ref[1]) if ref else (table[0], NULL_PATH) for ref in found]
 
 
-def in_view(bus: Bus, table: Ref, view: Box, hit: Callable[[Ref, int, int], Call]) -> list[Ref]:
+def in_view(bus: Asker, table: Ref, view: Box, hit: Callable[[Ref, int, int], Call]) -> list[Ref]:
     """The column headers and cells in view, found by hit-testing near the corners."""
     xs = (view.x + 3, view.x + 40, view.right - 20, view.right - 3)
     ys = (view.y + 3, view.y + 18, view.y + 33, view.y + 48, view.bottom - 20, view.bottom - 3)

@@ -3,6 +3,7 @@
 import time
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
+from functools import partial, reduce
 from itertools import product
 from pathlib import Path
 
@@ -10,12 +11,15 @@ from surehand.desktop.linux import grids, menu_model, pages
 from surehand.desktop.linux.bus import Bus, Ref, Silent, method
 from surehand.desktop.linux.controls import STATE_NAMES, content, controls_of, rows_of
 from surehand.desktop.linux.details import complete
-from surehand.desktop.linux.frames import Frames, alike, frame_of
+from surehand.desktop.linux.direct import Direct
+from surehand.desktop.linux.frames import Frame, Frames, alike, frame_of
 from surehand.desktop.linux.gtk4 import place_popover
+from surehand.desktop.linux.memory import Memory
 from surehand.desktop.linux.roles import Role, State
 from surehand.desktop.linux.shortcuts import Shortcuts
 from surehand.desktop.linux.tree import MOST_ELEMENTS, MOST_TEXT, Node, Placement, Walk
 from surehand.desktop.linux.x11 import Screen
+from surehand.desktop.protocol import Surface
 from surehand.errors import NotReady, SurehandError
 from surehand.screen import Box, Control, Layer, Look, Value, Window, unblocked
 
@@ -28,7 +32,8 @@ class Reader:
     def __init__(self, bus: Bus, screen: Screen) -> None:
         self._bus, self._screen = bus, screen
         self._frames = Frames(bus, screen)
-        self._shortcuts = Shortcuts(bus)
+        self._shortcuts, self._direct = Shortcuts(bus), Direct(bus)
+        self._memory = Memory(self._direct)
         self._vanished: set[Ref] = set()
         self._looked_at = 0.0
         self.muddled: list[Node] = []
@@ -39,12 +44,19 @@ class Reader:
         self.dialogs_seen: dict[Ref, float] = {}
         """When each of a browser's own dialogs was first seen."""
 
+    def forget(self) -> None:
+        """Make the next look read everything."""
+        self._memory.forget()
+
+    def close(self) -> None:
+        self._direct.keep(())
+
     def wait(self, seconds: float) -> bool:
         return self._bus.wait(self._frames.sources, self._looked_at, seconds, _QUIET, _PATIENCE)
 
     def let_rest(self) -> None:
         """Wait out a change that comes in bursts."""
-        self._bus.wait(self._frames.sources, time.monotonic(), 1, _PATIENCE, 3)
+        self._bus.wait(self._frames.sources, time.monotonic(), 1, _PATIENCE, 3, brief=_PATIENCE)
 
     def look(self, root: int | None, beyond: int) -> Look:
         self._looked_at, self.muddled = time.monotonic(), []
@@ -55,13 +67,24 @@ class Reader:
             return Look(None, (), windows)
         front = next((window for window in members if window.active and window.dialog), members[-1])
         try:
-            self.last = self._read(front, members, windows, beyond)
+            frames, surfaces, screen = self._frames.of(members), self._screen.surfaces(), self._screen.box
+            self._direct.keep(self._frames.known)
+            view = reduce(Box.join, (window.box for window in members)).clip(screen)
+            # The frames came by the bus, and so after all earlier events.
+            self._memory.begin(self._screen.picture(screen if view.empty else view), surfaces, self._bus.touched())
+            read = partial(self._read, front, members, windows, surfaces, screen, beyond)
+            self.last = read(frames.copy())
+            if self._memory.doubtful:
+                self._memory.forget()
+                self.last = read(frames)
         except Silent:
             raise Silent(f'The window "{front.title}" is not responding.') from None
         return self.last
 
-    def _read(self, front: Window, members: list[Window], windows: tuple[Window, ...], beyond: int) -> Look:
-        frames, surfaces, screen = self._frames.of(members), self._screen.surfaces(), self._screen.box
+    def _read(
+        self, front: Window, members: list[Window], windows: tuple[Window, ...], surfaces: list[Surface], screen: Box,
+        beyond: int, frames: list[Frame],
+    ) -> Look:  # fmt: skip
         popups = [surface.box for surface in surfaces if surface.window is None]
         roots: list[tuple[Node, int, Layer]] = []
         gtk4 = any(frame.gtk4 for frame in frames)
@@ -87,7 +110,7 @@ class Reader:
                 )
 
         # GTK 4 does not mark what is showing.
-        walk = Walk(self._bus, screen, beyond, State.VISIBLE if gtk4 else State.SHOWING)
+        walk = Walk(self._memory, screen, beyond, State.VISIBLE if gtk4 else State.SHOWING)
         for node, _, _ in roots:  # One by one: a menu's items are listed under both their menu and their pop-up.
             walk.read([node])
         # A menu that was read as part of an earlier tree is left bare.
@@ -95,7 +118,8 @@ class Reader:
         self.muddled = [node for top, _, _ in roots for node in top.walk() if self._is_muddled(node)]
         for table in self.muddled:
             table.children, table.partial = [], True
-        complete(self._bus, [node for node, _, _ in roots])
+        complete(self._memory, [node for node, _, _ in roots])
+        self._memory.end([(node, window) for node, window, _ in roots])
         self.nodes = {node.id: node for top, _, _ in roots for node in top.walk()}
 
         for top, popup in product((top for top, _, _ in roots if top.toolkit == "gtk4"), popups):
@@ -130,6 +154,8 @@ class Reader:
 
     def _is_muddled(self, table: Node) -> bool:
         """When Thunar sorts its list, as after a renaming, each cell keeps its place and its old text."""
+        if table.is_folder_list:
+            self._bus.one(method(table.ref, "Accessible.GetRole"))  # Its events come before this reply.
         return table.is_folder_list and table.ref in self._bus.rewritten
 
     def _ticks(self, window: int) -> dict[str, bool]:
@@ -152,13 +178,13 @@ class Reader:
         if control.type not in ("Table", "List", "Tree", "Document") or control.value is not None:
             return content(old) if "truncated" in control.states else control.text
         node = Node(old.ref, old.placement, old.clip, toolkit=old.toolkit, page=old.page, scrolls=old.scrolls)
-        walk = Walk(self._bus, self._screen.box, MOST_ELEMENTS)
+        walk = Walk(self._direct, self._screen.box, MOST_ELEMENTS)
         walk.read([node])
         if walk.more:
             raise SurehandError(f"The {control} has too many elements to read. The limit is {MOST_ELEMENTS:,}.")
         if walk.loading or walk.vanished - self._vanished or self._is_muddled(old):
             raise NotReady(f"The {control} changed while it was read.")
-        complete(self._bus, [node])
+        complete(self._direct, [node])
         return content(node) if control.type == "Document" else rows_of(node)
 
     def shortcuts(self, window: int) -> list[tuple[Control, str]]:

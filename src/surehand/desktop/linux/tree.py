@@ -1,12 +1,12 @@
 """Reads an accessibility tree a level at a time, with all of a level's calls in flight together."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from surehand.desktop.labels import without_markup
 from surehand.desktop.linux import grids
-from surehand.desktop.linux.bus import NULL_PATH, Bus, Call, Ref, attribute, method
+from surehand.desktop.linux.bus import NULL_PATH, Asker, Call, Ref, attribute, method
 from surehand.desktop.linux.roles import CLIPPING, GRIDS, IGNORED, MENUS, NAMED_GROUPS, TYPES, Role, State
 from surehand.screen import Box
 
@@ -62,6 +62,8 @@ class Node:
     description: str = ""
     text: str | None = None
     children: list["Node"] = field(default_factory=list)
+    listed: Sequence[Ref] = ()
+    """Its children, the hidden ones too."""
     page: "Node | None" = None
     """The outermost web document around it."""
     scrolls: bool = False
@@ -91,12 +93,14 @@ class Node:
 
     @property
     def type(self) -> str | None:
+        if not self.page or self.role == Role.PUSH_BUTTON:
+            return TYPES.get(self.role)
         editable = self.states & State.EDITABLE
-        if self.page and self.role != Role.STATIC and editable and self.role not in TYPES:
+        if self.role != Role.STATIC and editable and self.role not in TYPES:
             return None if self.parent and self.parent.states & State.EDITABLE else "Edit"
-        if self.role == Role.TEXT and self.page and not editable:
+        if self.role == Role.TEXT and not editable:
             return "Text"
-        if self.page and self.role in (Role.SECTION, Role.LANDMARK) and self.states & State.FOCUSABLE:
+        if self.role in (Role.SECTION, Role.LANDMARK) and self.states & State.FOCUSABLE:
             return "Pane"  # A browser lets what scrolls take the focus.
         return TYPES.get(self.role)
 
@@ -136,7 +140,7 @@ class Node:
 class Batch:
     """Calls that go out together, each with what to do with its reply."""
 
-    def __init__(self, bus: Bus) -> None:
+    def __init__(self, bus: Asker) -> None:
         self._bus = bus
         self._calls: list[Call] = []
         self._takers: list[Callable[[Any], None]] = []
@@ -160,7 +164,7 @@ class Batch:
 class Walk:
     """One reading of some trees, and of up to `beyond` elements that are scrolled out of view."""
 
-    def __init__(self, bus: Bus, screen: Box, beyond: int, shown: int = State.SHOWING) -> None:
+    def __init__(self, bus: Asker, screen: Box, beyond: int, shown: int = State.SHOWING) -> None:
         self._bus, self._batch, self._screen, self._beyond, self._shown = bus, Batch(bus), screen, beyond, shown
         self._seen: set[Ref] = set()
         self._next: list[Node] = []
@@ -313,7 +317,8 @@ class Walk:
         scrolls = parent.scrolls or parent.role in CLIPPING
         if view := _qt_viewport(parent):
             clip, scrolls = clip.clip(view), True
-        for index, (name, path) in enumerate(refs):
+        parent.listed = [(name, path) for name, path in refs]
+        for index, (name, path) in enumerate(parent.listed):
             if path == NULL_PATH or (name, path) in self._seen:
                 continue
             if len(self._seen) >= MOST_ELEMENTS or len(self._next) >= _WIDEST:
