@@ -3,6 +3,7 @@
 import random
 import time
 from contextlib import suppress
+from dataclasses import replace
 
 import pytest
 from conftest import eventually
@@ -24,7 +25,7 @@ PAGE = f"""<button onclick="gap.style.height = 34 * (++n % 3) + 'px'">Shift</but
 <div id=box><label><input type=checkbox>Tick</label></div>
 <div id=rows style="height: 204px; overflow: auto">{ROWS}</div>
 <style>p {{ margin: 0; height: 34px }}</style><script>n = 0</script>"""
-KEYS = [("a",), ("7",), ("Tab",), ("Down",), ("Backspace",), ("Ctrl", "z"), ("Ctrl", "a")]
+KEYS = [("a",), ("7",), ("Tab",), ("Down",), ("Backspace",), ("Ctrl", "z"), ("Ctrl", "a"), ("PageDown",)]
 
 
 class Eyes:
@@ -37,11 +38,15 @@ class Eyes:
 
     def full(self):
         self._forget()
-        return self._full.look(self.window, 300).controls
+        return self._controls(self._full)
+
+    def _controls(self, desktop):
+        """Each reading of a sheet gives its cells new ids."""
+        return [replace(c, id="") if c.type == "DataItem" else c for c in desktop.look(self.window, 300).controls]
 
     def agree(self):
         """False if the window changed meanwhile."""
-        before, seen, after = self.full(), self.fast.look(self.window, 300).controls, self.full()
+        before, seen, after = self.full(), self._controls(self.fast), self.full()
         assert before != after or seen == after
         return before == after
 

@@ -19,7 +19,7 @@ _BAND = 16
 _LAG_SECONDS = 0.6
 """A browser draws first, and tells where things have gone some time later."""
 _LONGEST_SECONDS = 10
-"""This bounds the age of what changes with no sign at all, as a tooltip's text can."""
+"""This bounds the age of what changes with no sign at all, as a tooltip's text can. A cell lives for 15."""
 
 
 def _changed_bands(old: Picture, new: Picture) -> list[Box]:
@@ -40,12 +40,14 @@ class Memory:
         self._calm: dict[Ref, float] = {}
         """Since when each element of a page has looked the same."""
         self._places: dict[Ref, list[int]] = {}
+        self._children: dict[Ref, list[Ref]] = {}
+        self._cells: dict[Ref, dict[Call, Any]] = {}
         self.doubtful = False
         """Something has moved in this reading, so another element may have taken the place of its double."""
 
     def forget(self) -> None:
-        self._replies, self._places, self._roots, self._emptied = {}, {}, [], time.monotonic()
-        self.doubtful = False
+        self._replies, self._places, self._children, self._cells, self._roots = {}, {}, {}, {}, []
+        self._emptied, self.doubtful = time.monotonic(), False
 
     def begin(self, picture: Picture, surfaces: list[Surface], touched: set[Ref] | None) -> None:
         """Drop what may have changed. `touched` have sent events since the last look; None stands for all."""
@@ -70,6 +72,8 @@ class Memory:
         self._roots = roots
 
     def ask(self, calls: Sequence[Call]) -> list[Any]:
+        if calls and calls[0].member == "GetAccessibleAt":
+            return self._ask_for_cells(calls)
         known = self._replies
         replies = [known[call.ref].get(call) if call.ref in known else None for call in calls]
         open_ones = [index for index, reply in enumerate(replies) if reply is None]
@@ -80,7 +84,27 @@ class Memory:
             if call.member == "GetExtents" and reply:
                 self.doubtful |= self._places.get(call.ref, reply[:2]) != reply[:2]
                 self._places[call.ref] = reply[:2]
+            elif call.member == "GetChildren":
+                self._take_children(call.ref, [(name, path) for name, path in reply or ()])
         return replies
+
+    def _ask_for_cells(self, calls: Sequence[Call]) -> list[Any]:
+        """Calc makes a new element each time that it is asked for a cell, and an old one keeps its old text."""
+        old = self._cells.get(calls[0].ref, {})
+        cells = {call: cell for call, cell in old.items() if cell and tuple(cell) in self._replies}
+        cells = cells if list(old) == calls else {}  # It has scrolled.
+        lacking = [call for call in calls if call not in cells]
+        cells |= zip(lacking, self._asker.ask(lacking), strict=True)
+        self._cells[calls[0].ref] = {call: cells[call] for call in calls}
+        return [cells[call] for call in calls]
+
+    def _take_children(self, parent: Ref, children: list[Ref]) -> None:
+        """Rows that look alike may have changed places."""
+        stale = list(old) if (old := self._children.get(parent, children)) != children else []
+        self._children[parent] = children
+        while stale:
+            self._replies.pop(ref := stale.pop(), None)
+            stale += self._children.pop(ref, ())
 
 
 def _unchanged(
