@@ -1,28 +1,30 @@
-"""The peer: a pruned pyatspi walk. It runs in the system's Python, which has pyatspi, and answers each input line."""
+"""The peer of a look: peer.py PROCESS plain|pruned ROUNDS prints the milliseconds of each pyatspi walk.
+
+It runs in the system's Python, which has pyatspi. A pruned walk skips what is not showing.
+"""
 
 import sys
 import time
 
 import pyatspi
 
-LARGEST_CONTAINER = 10_000  # A sheet claims 2**31 children, so this walk reads no cells.
+process, pruned, rounds = int(sys.argv[1]), sys.argv[2] == "pruned", int(sys.argv[3])
 
 
 def walk(element, found):
     states = element.getState()
-    if states.contains(pyatspi.STATE_SHOWING):
+    if not pruned or states.contains(pyatspi.STATE_SHOWING):
         found.append((element.getRole(), element.name, states, element.queryComponent().getExtents(0)))
-        count = element.childCount
-        for index in range(count if count < LARGEST_CONTAINER else 0):
+        for index in range(element.childCount):
             if (child := element.getChildAtIndex(index)) is not None:
                 walk(child, found)
     return found
 
 
-for line in sys.stdin:
-    [application] = [each for each in pyatspi.Registry.getDesktop(0) if each.get_process_id() == int(line)]
+[application] = [each for each in pyatspi.Registry.getDesktop(0) if each.get_process_id() == process]
+for _ in range(rounds):
     application.clearCache()
     began = time.perf_counter()
     for window in application:
         walk(window, [])
-    print(time.perf_counter() - began, flush=True)
+    print((time.perf_counter() - began) * 1000)

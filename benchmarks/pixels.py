@@ -12,7 +12,7 @@ from statistics import median
 
 import mss
 import numpy as np
-from run import follow
+from stage import follow
 
 import surehand
 

@@ -2,11 +2,29 @@
 
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from functools import cached_property
 
 from surehand.decider import Decider, Decision, Question
+from surehand.decider.embedding import Progress
 from surehand.decider.opinion import Consultation
 from surehand.loop.panel import Deciders
 from surehand.settings import Settings
+
+
+@dataclass
+class Embedded:
+    """Its rules take longer to import than a look takes."""
+
+    progress: Progress
+
+    @cached_property
+    def _decider(self) -> Decider:
+        from surehand.decider.embedded import EmbeddedDecider
+
+        return EmbeddedDecider(self.progress)
+
+    def decide(self, question: Question) -> Decision:
+        return self._decider.decide(question)
 
 
 @dataclass(frozen=True)

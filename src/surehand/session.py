@@ -15,8 +15,7 @@ from surehand.actions.windows import find_window
 from surehand.conduct import Order, conduct
 from surehand.custom import load_actions
 from surehand.decider import Decider
-from surehand.decider.embedded import EmbeddedDecider
-from surehand.deciders import deciders_for
+from surehand.deciders import Embedded, deciders_for
 from surehand.desktop import Desktop, open_desktop
 from surehand.errors import NotInstalled, NotReady, UsageError
 from surehand.events import Fetching, Listener, Result
@@ -50,7 +49,7 @@ class Session:
     ) -> None:
         self._settings, self._person = settings, person or Nobody()
         self._listener = listener or (lambda event: None)
-        embedded = decider or EmbeddedDecider(lambda *progress: self._listener(Fetching(*progress)))
+        embedded = decider or Embedded(lambda *progress: self._listener(Fetching(*progress)))
         self._connections = ExitStack()
         self._deciders = deciders_for(settings, embedded, self._connections)
         self._actions = load_actions(settings.actions)

@@ -1,0 +1,58 @@
+"""The time of a click that is looked at, decided, guarded, verified and logged."""
+
+import json
+import time
+from itertools import cycle, islice
+from pathlib import Path
+from statistics import median
+
+from looks import xdotool
+from stage import follow, open_page
+from tables import heading, milliseconds, row
+
+import surehand
+
+CLICKS = 20
+Step = dict[str, object]
+
+
+def _compare(desktop: surehand.Session, name: str, buttons: list[str], checks: list[dict[str, str]]) -> None:
+    time.sleep(1)
+    places = {control.name: control.box.centre for control in desktop.look().controls}
+    plan = [{"instruction": f"Click {button}", "check": check} for button, check in zip(buttons, checks, strict=True)]
+    began, result, ended = time.time(), desktop.run_plan(plan), time.time()
+    assert result.finished and not result.skipped and not result.unconfirmed, result
+    events = [json.loads(line) for line in (result.logs / "events.jsonl").read_bytes().splitlines()]
+    last = [event["time"] for event in events if event["event"] == "step"][-1]
+    clicks = (("mousemove", *places[button], "click", "--delay", 0, 1, "sleep", 0.1) for button in buttons)
+    blind = median(milliseconds(xdotool, *click) for click in clicks)
+    row(name, (last - began) * 1000 / len(plan), blind)
+    row(
+        "The same, until the run has listened for errors and written its log", (ended - began) * 1000 / len(plan), blind
+    )
+
+
+def _digits(count: int) -> list[Step]:
+    """Five digits, then the display is cleared."""
+    shown = (("1", "1"), ("5", "15"), ("9", "159"), ("3", "1593"), ("7", "15937"), ("C", "0"))
+    steps = ({"instruction": f"Click {key}", "check": {"control": "the display", "value": text}} for key, text in shown)
+    return list(islice(cycle(steps), count))
+
+
+def clicks(desktop: surehand.Session, folder: Path) -> None:
+    heading(f"One of {CLICKS} verified clicks, with logs on", "Blind xdotool click and 100 ms")
+    open_page(desktop, folder, 1)
+    buttons = list(islice(cycle(("Print note", "Open order", "Sort task", "Mark label", "Copy photo")), CLICKS))
+    _compare(desktop, "A page of 100 buttons", buttons, [{"text": f"Clicks: {n + 1}"} for n in range(CLICKS)])
+    follow(desktop, "Open galculator")
+    plan = _digits(CLICKS)
+    _compare(desktop, "galculator", [step["instruction"].split()[1] for step in plan], [step["check"] for step in plan])
+
+
+def long_plan(desktop: surehand.Session) -> None:
+    def timed(count: int) -> float:
+        follow(desktop, "Click C")
+        return milliseconds(follow, desktop, *_digits(count))
+
+    heading("Ten times the steps", "100 steps")
+    row("A plan of 1,000 clicks in galculator", timed(1000), timed(100))
