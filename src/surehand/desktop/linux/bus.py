@@ -70,7 +70,9 @@ def _weight(event: Message) -> int:
     if event.member == "ChildrenChanged":
         return 1
     appears = event.member == "StateChanged" and event.body[0] in ("showing", "visible", "busy", "expanded")
-    return (_FEW + 1) * (appears or not event.interface.endswith("Object") or event.member == "VisibleDataChanged")
+    return (_FEW + 1) * (
+        appears or event.interface != "org.a11y.atspi.Event.Object" or event.member == "VisibleDataChanged"
+    )
 
 
 class Asker(Protocol):

@@ -53,7 +53,8 @@ class Memory:
         """Drop what may have changed. `touched` have sent events since the last look; None stands for all."""
         old, now, scene = self._picture, time.monotonic(), (picture.box, surfaces)
         roots, self._roots = self._roots, []  # A reading that fails leaves nothing to go by.
-        calm, self._calm, kept = self._calm, {}, {}
+        calm, self._calm = self._calm, {}
+        kept: dict[Ref, dict[Call, Any]] = {}
         if old and touched is not None and scene == self._scene:
             bands = _changed_bands(old, picture)
             for root, window in roots:
