@@ -157,6 +157,8 @@ def foremost(found: list[Control], look: Look, written: str = "") -> list[Contro
     top = max(control.layer for control in found)
     found = [control for control in found if control.layer == top]
     found = [control for control in found if control.type not in PASSIVE] or found
+    tabs = {(control.id, control.name) for control in found if control.type == "TabItem"}
+    found = [control for control in found if control.type != "Hyperlink" or (control.parent, control.name) not in tabs]
     around = {
         outer.id
         for control in found

@@ -17,6 +17,7 @@ LONGEST_SENTENCE = 10_000
 ActionName = Literal[
     "open", "switch", "close", "click", "double_click", "right_click", "menu", "open_menu", "type", "press",
     "check", "uncheck", "select", "scroll", "drag", "read", "expect", "wait", "ask", "call",
+    "hover", "slide", "also_select",
 ]  # fmt: skip
 StateName = Literal["checked", "unchecked", "enabled", "disabled", "selected", "focused", "expanded", "collapsed"]
 Sentence = Annotated[str, Field(max_length=LONGEST_SENTENCE)]

@@ -17,6 +17,7 @@ _ON = r"(?:on\s+)?(?P<target>.+)"
 _TYPE = r"(?:type|enter)(?:\s+in)?(?:\s+the\s+text)?"
 _IN = r"\s+(?:into|in)\s+(?P<target>.+)"
 _WAY = r"(?P<text>(?:up|down|left|right)(?:\s+\d{1,2}\s+times)?|to\s+the\s+(?:top|bottom|end))"
+_AMOUNT = rf"(?P<text>{QUOTE}|\{{\w+\}}|-?\d+(?:\.\d+)?%?)"
 _Forms = list[tuple[ActionName, re.Pattern[str]]]
 
 
@@ -42,6 +43,10 @@ _FORMS = _compiled(
     ("select", rf"(?:select|choose)\s+(?P<text>{QUOTE}|.+?)\s+(?:in|from)\s+(?P<target>.+)"),
     ("select", r"select\s+(?P<text>.+)"),
     ("menu", r"choose\s+(?P<target>.+)"),
+    ("also_select", rf"also\s+select\s+(?P<text>{QUOTE}|.+?)(?:\s+(?:in|from)\s+(?P<target>.+))?"),
+    ("hover", r"hover\s+(?:over\s+|on\s+)?(?P<target>.+)"),
+    ("slide", rf"slide\s+(?P<target>.+)\s+to\s+{_AMOUNT}"),
+    ("slide", rf"(?:set|move|drag)\s+(?P<target>(?:.+\s)?(?:slider|spinner))\s+to\s+{_AMOUNT}"),
     ("scroll", rf"scroll\s+{_WAY}(?:\s+(?:in|on|of)\s+(?P<target>.+))?"),
     ("scroll", rf"scroll\s+(?P<target>.+?)\s+{_WAY}"),
     ("drag", r"drag\s+(?P<target>.+?)\s+(?:to|onto|into)\s+(?P<text>.+)"),
@@ -60,10 +65,11 @@ _USAGE = {
     "select": 'Select "Norway" in Country', "scroll": "Scroll down in Results", "drag": "Drag a.txt to Archive",
     "read": "Read the display as total", "expect": "Expect the Save As dialog is closed",
     "wait": 'Wait for "Upload complete"', "ask": "Ask me to enter the password",
+    "hover": "Hover over Help", "slide": "Slide Volume to 40",
 }  # fmt: skip
 _NEEDS_TARGET = {"open", "switch", "click", "double_click", "right_click", "menu", "open_menu", "check", "uncheck"}
-_NEEDS_TARGET |= {"drag", "read", "call"}
-_NEEDS_TEXT = {"type", "press", "select", "scroll", "drag", "read", "expect", "wait", "ask"}
+_NEEDS_TARGET |= {"drag", "read", "call", "hover", "slide"}
+_NEEDS_TEXT = {"type", "press", "select", "scroll", "drag", "read", "expect", "wait", "ask", "slide", "also_select"}
 NEEDS_A_MODEL = (
     "Nothing was done. With no model, a request must be a list of steps. To have it planned, set a model with "
     "--model PROVIDER:MODEL or SUREHAND_MODEL."

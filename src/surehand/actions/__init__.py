@@ -1,6 +1,6 @@
 """The registry of actions: for each, the moves that carry it out."""
 
-from surehand.actions import calling, choosing, keyboard, observing, pointing, windows
+from surehand.actions import calling, choosing, keyboard, observing, pointing, sliding, windows
 from surehand.actions.move import Action, Move
 from surehand.plan import ActionName
 
@@ -16,6 +16,8 @@ ACTIONS: dict[ActionName, Action] = {
     "click": _single(pointing.Click),
     "double_click": _single(pointing.Click),
     "right_click": _single(pointing.Click),
+    "hover": _single(pointing.Hover),
+    "slide": _single(sliding.Slide),
     "drag": pointing.drag,
     "scroll": _single(pointing.Scroll),
     "menu": choosing.menu,
@@ -23,6 +25,7 @@ ACTIONS: dict[ActionName, Action] = {
     "check": choosing.tick,
     "uncheck": choosing.tick,
     "select": choosing.select,
+    "also_select": _single(choosing.AlsoSelect),
     "type": _single(keyboard.Type),
     "press": _single(keyboard.Press),
     "read": _single(observing.Read),

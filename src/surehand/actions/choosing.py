@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
 
+from surehand.actions import calendars
 from surehand.actions.move import Aim, Move, Run
 from surehand.actions.pointing import Click
 from surehand.checks import Verdict, same_name
 from surehand.errors import SurehandError
-from surehand.naming import matches
+from surehand.naming import ITEMS, matches
 from surehand.plan import Step
 from surehand.quoting import Masked, unquoted
 from surehand.safeguard import Gesture
@@ -80,6 +83,10 @@ class OpenMenu(InMenu):
         return own and bool(_items_of(self.chosen, self.before))
 
     def perform(self) -> None:
+        if not self.attempt and self.chosen.layer is Layer.PAGE and "submenu" in self.chosen.states:
+            # A click may also carry out the item, or close what the pointer opened.
+            self.run.desktop.hover(self.chosen)
+            return
         if (
             self.attempt
             and "submenu" not in self.chosen.states
@@ -190,6 +197,8 @@ class Select(Move):
         holders = [
             c for c in look.controls if c.type in ("ComboBox", *_LISTS) or {"collapsed", "expanded"} & set(c.states)
         ]
+        if calendars.day_in(option):
+            holders += [c for c in look.controls if c.type == "Edit" and "multiline" not in c.states and not c.drawn]
         named = matches(self.words, holders, look)
         if len(named) == 1 and named[0].type in _LISTS:
             return Aim(option, [c for c in look.inside(named[0]) if c.type in _OPTIONS])
@@ -197,10 +206,18 @@ class Select(Move):
             return Aim(option, grouped, settled=True)
         return Aim(self.words, [holder for holder in holders if holder.type not in _OPTIONS])
 
+    @property
+    def day(self) -> date | None:
+        """The date to pick, if the control is a field with a calendar."""
+        return calendars.day_in(self.step.text) if self.chosen.type == "Edit" else None
+
     def already(self) -> bool:
         control = self.chosen
         if _is_option(control):
             return _is_chosen(control)
+        if self.day:
+            self.final = calendars.surely_shows(control.value or "", self.day)
+            return self.final or ("focused" in control.states and bool(calendars.months_in(self.before, control)))
         self.final = control.value is not None and same_name(control.value, unquoted(self.step.text or ""))
         return (
             self.final
@@ -215,6 +232,9 @@ class Select(Move):
 
     def effect(self, look: Look) -> Verdict:
         now = look.again(self.chosen)
+        if self.day:
+            self.complaint = f"The {self.chosen} opened no calendar. To type the date, say Type."
+            return bool(calendars.months_in(look, self.chosen))
         if not _is_option(self.chosen):
             self.complaint = f"The {self.chosen} did not open."
             return bool(_items_of(now or self.chosen, look))
@@ -222,6 +242,26 @@ class Select(Move):
         if now and now.drawn and "checkable" not in now.states:
             return _is_chosen(now) or None
         return _is_chosen(now) if now and now.type != "MenuItem" and "unreadable" not in now.states else None
+
+
+class AlsoSelect(Select):
+    """Adds an item of a list to those that are selected. Ctrl and a click toggle it, so that is done once."""
+
+    repeatable = False
+
+    def aim(self, look: Look) -> Aim:
+        aim = super().aim(look)
+        return replace(aim, among=[control for control in aim.among if control.type in ITEMS])
+
+    def perform(self) -> None:
+        self.run.desktop.ctrl_click(self.chosen)
+
+    def effect(self, look: Look) -> Verdict:
+        for old in self.before.controls:
+            if old.type in ITEMS and _is_chosen(old) and (now := look.again(old)) and not _is_chosen(now):
+                self.complaint = f"The {old} is no longer selected. The list may take only one item."
+                return False
+        return super().effect(look)
 
 
 class Pick(InMenu):
@@ -246,5 +286,7 @@ class Pick(InMenu):
 
 def select(run: Run, step: Step) -> Iterator[Move]:
     yield (first := Select(run, step))
-    if not first.final:
+    if not first.final and first.day:
+        yield from calendars.pick(run, step, first.chosen, first.day)
+    elif not first.final:
         yield Pick(run, step, step.text, first.chosen)

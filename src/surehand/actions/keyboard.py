@@ -11,6 +11,7 @@ from surehand.actions.move import Aim, Move, changed
 from surehand.checks import Verdict
 from surehand.errors import CutShort, NotReady, SurehandError
 from surehand.keys import Chord, check_typable, parse_keys
+from surehand.naming import matches
 from surehand.plan import as_text
 from surehand.safeguard import Gesture
 from surehand.safeguard.keys import judged_together, may_open_something
@@ -118,7 +119,10 @@ class Type(Keys):
         if self.unfinished:
             return None
         if self.words:
-            return super().aim(look)
+            # A date is one field, unless the words name a part of it.
+            dated = {control.id for control in look.controls if control.type == "Group"}
+            whole = [control for control in look.controls if self.fits(control) and control.parent not in dated]
+            return Aim(self.words, whole) if dated and matches(self.words, whole, look) else super().aim(look)
         if is_terminal(look, look.focused) and not look.has_open_menu:
             return None
         focus = look.focused

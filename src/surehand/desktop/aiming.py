@@ -36,6 +36,9 @@ def points_of(control: Control, look: Look) -> Iterator[tuple[int, int]]:
         x, y = int(box.x + box.width * across), int(box.y + box.height * down)
         if control.type in ("Document", "Table", "List", "Pane") or not any(part.holds(x, y) for part in parts):
             yield x, y
+    if control.layer is Layer.PAGE and control.type in ("Text", "Hyperlink") and min(box.width, box.height) > 16:
+        # Words that wrap are surely at the end of their first line and at the start of their last.
+        yield from ((box.right - 4, box.y + 6), (box.x + 3, box.bottom - 6))
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Names for unnamed fields, from the text that stands next to them."""
 
 import html
+import math
 import re
 from collections.abc import Collection
 from dataclasses import replace
@@ -43,6 +44,8 @@ def _distance(field: Control, text: Control) -> float | None:
     at, label = field.box, text.box
     if field.type not in FIELDS + TOGGLES and not (text.type == "Text" and text.name.endswith(":")):
         return None  # Any text may stand next to a list.
+    if field.type == "Slider" and not any(map(str.isalpha, text.name)):
+        return None  # It is a slider's value, or an end of its scale.
     main_area = at.height > _TALLEST_FIELD and not text.name.endswith(":")  # It has no label, whatever stands near.
     if main_area and field.layer is Layer.WINDOW:
         return None
@@ -83,7 +86,9 @@ def _phrases(controls: list[Control]) -> dict[Control, list[str]]:
 
 def _runs_on(one: Control, other: Control) -> bool:
     plain = all((c.type, c.value, c.layer, c.parent) == ("Text", None, Layer.PAGE, one.parent) for c in (one, other))
-    return plain and one.box.level_with(other.box) and -2 <= other.box.x - one.box.right <= 5
+    shared = one.box.clip(other.box)  # The box of a text that wraps reaches over its neighbours on those lines.
+    wraps = shared.width > 2 and 2 * shared.height > min(one.box.height, other.box.height)
+    return plain and (wraps or (one.box.level_with(other.box) and -2 <= other.box.x - one.box.right <= 5))
 
 
 def _lists_around(controls: list[Control]) -> dict[str, tuple[str, ...]]:
@@ -98,6 +103,26 @@ def _lists_around(controls: list[Control]) -> dict[str, tuple[str, ...]]:
 def _lies_over(text: Control, area: Control) -> bool:
     """Like a banner over an editor, and unlike the floating label of a small text area."""
     return text.layer == area.layer and area.box.height > _TALLEST_FIELD and area.box.holds(*text.box.centre)
+
+
+def _gap(upper: Control, lower: Control) -> float:
+    gap = lower.box.y - upper.box.bottom
+    return gap if gap >= -4 and abs(upper.box.x - lower.box.x) <= 30 else math.inf
+
+
+def _captions(controls: list[Control]) -> dict[str, str]:
+    """By a text's id, that of the field over it, in a column where every label stands under its field."""
+    found: dict[str, str] = {}
+    marks = "".join("F" if c.type in FIELDS and not c.name else "T" if c.type == "Text" else "-" for c in controls)
+    for run in re.finditer("(?:FT){2,}+(?!F)", marks):
+        column = controls[run.start() : run.end()]
+        under = max(map(_gap, column[::2], column[1::2]))
+        over = min(map(_gap, column[1::2], column[2::2]))
+        before = controls[run.start() - 1] if marks[: run.start()].endswith("T") else None
+        labelled = before and (_gap(before, column[0]) <= over + 2 or before.box.level_with(column[0].box))
+        if under <= 10 and under + 4 <= over and not labelled:
+            found |= {text.id: field.id for field, text in zip(column[::2], column[1::2], strict=True)}
+    return found
 
 
 def name_from_neighbours(controls: list[Control], headings: Collection[str] = ()) -> list[Control]:
@@ -118,11 +143,18 @@ def name_from_neighbours(controls: list[Control], headings: Collection[str] = ()
     for text in texts:
         bands.setdefault(text.box.y // 100, []).append(text)
     combos = {c.id for c in fields if c.type == "ComboBox"}
+    captions = _captions(controls)
+
+    def distance_of(field: Control, text: Control) -> float | None:
+        if text.id in captions:
+            return 0 if captions[text.id] == field.id else None
+        return _distance(field, text)
+
     pairs = []
     for field in fields:
         near = [text for step in (-1, 0, 1) for text in bands.get(field.box.y // 100 + step, ())]
         for text in near if field.parent not in combos else ():
-            if text.layer != field.layer or (distance := _distance(field, text)) is None:
+            if text.layer != field.layer or (distance := distance_of(field, text)) is None:
                 continue
             own = _bare(text.name) == _bare(field.name)
             elsewhere = not set(lists[text.id]) <= set(lists[field.id]) or any(

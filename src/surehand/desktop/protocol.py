@@ -93,6 +93,12 @@ class BackEnd(Protocol):
 
     def click(self, control: Control, button: Literal["left", "right"] = "left", count: int = 1) -> None: ...
 
+    def ctrl_click(self, control: Control) -> None:
+        """Click with Ctrl held, which adds an item to a selection."""
+
+    def hover(self, control: Control) -> None:
+        """Move the pointer onto a control, and leave it there."""
+
     def drag(self, source: Control, destination: Control) -> None: ...
 
     def scroll(self, control: Control, right: int, down: int) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from surehand.desktop.labels import FIELDS, TOGGLES, name_from_neighbours, tidy
 from surehand.desktop.linux.roles import CANVASES, GRIDS, NAMED_GROUPS, ROWS, Role, State, is_usable
@@ -75,6 +76,8 @@ def controls_of(root: Node, window: int, layer: Layer) -> list[Control]:
         node, place = stack.pop()
         if node.role in ROWS or (node.parent and node.parent.role in GRIDS and _is_item(node)):
             place = replace(place, row=_row(node))
+        if opener := _opener(node):
+            place = replace(place, parent=opener.id)
         if node.is_form:
             place = replace(place, form=node.id)
         if (own := _layer(node)) > place.layer:
@@ -92,6 +95,14 @@ def controls_of(root: Node, window: int, layer: Layer) -> list[Control]:
         stack += [(child, place) for child in reversed(_in_reading_order(node))]
     headings = {piece.id for node in root.walk() if node.role == Role.HEADING for piece in node.walk()}
     return name_from_neighbours(found, headings)
+
+
+def _opener(menu: Node) -> Node | None:
+    """A page's submenu often stands after its item, and not in it."""
+    if menu.role != Role.MENU or not (menu.page and menu.parent):
+        return None
+    siblings = menu.parent.children
+    return next((one for one, other in pairwise(siblings) if other is menu and one.has_submenu), None)
 
 
 def _is_item(node: Node) -> bool:
@@ -223,7 +234,7 @@ def _states(node: Node, kind: str, value: str | None) -> tuple[str, ...]:
         "checkable": toggles or bits & State.CHECKABLE,
         "collapsed": bits & State.EXPANDABLE and not bits & State.EXPANDED,
         "submenu": kind == "MenuItem"
-        and (node.role == Role.MENU or bool(node.parent and node.parent.role == Role.MENU_BAR)),
+        and (node.role == Role.MENU or node.has_submenu or bool(node.parent and node.parent.role == Role.MENU_BAR)),
         "editable": (text and editable) or _in_sheet(node) or node.role == Role.TERMINAL,
         "readonly": kind == "Edit" and not editable,
         "multiline": text and bits & State.MULTI_LINE,

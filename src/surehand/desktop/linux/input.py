@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from typing import Literal
 
 from surehand.desktop.aiming import NO_CLICK, LastClick, points_of, window_for_input
@@ -26,6 +27,7 @@ _KEY_GAP, _SLOW_KEY_GAP = 0.003, 0.015
 _SCROLL_ANYWHERE = 6
 _MOST_TURNS = 12
 _DOUBLE_CLICK_SECONDS = 0.55
+_SWAP_SECONDS = 0.1
 _DIALS = ("Spinner", "ComboBox", "Slider")
 
 
@@ -81,7 +83,7 @@ class Input:
         self._crashes.note_input()
         self._closing = window
 
-    def _aim(self, control: Control) -> Spot:
+    def _aim(self, control: Control, even_disabled: bool = False) -> Spot:
         """A point at which input reaches this control and nothing else, checked at the last moment."""
         if control.layer is not Layer.POPUP:
             window = self._focus(control.window, whole_family=False)
@@ -97,7 +99,7 @@ class Input:
                 if self._screen.is_frozen(control.window, 2):  # Once it answers, it also knows where it has moved to.
                     raise NotReady(f"The window of the {control} is not responding.")
                 if not control.drawn:
-                    check_unchanged(self._bus, self._reader, control)
+                    check_unchanged(self._bus, self._reader, control, even_disabled)
                 return spot
         if control.layer is not Layer.POPUP:
             self._screen.activate(window)  # It may have the focus and still lie behind another window.
@@ -130,8 +132,8 @@ class Input:
         seen = next((window.box for window in self._reader.last.windows if window.id == control.window), None)
         return Spot(control, (x, y), self._reach.top_at(x, y), seen)
 
-    def _ready(self, control: Control) -> Spot:
-        spot = self._aim(control)
+    def _ready(self, control: Control, even_disabled: bool = False) -> Spot:
+        spot = self._aim(control, even_disabled)
         if not control.drawn:
             self._mind_sorting(control)
         return spot
@@ -144,19 +146,46 @@ class Input:
             return
         self._clicked.wait_out(control, _DOUBLE_CLICK_SECONDS)
         spot = self._ready(control)
+        if not control.drawn and node.page and node.caption:
+            # An icon is often swapped for another under the pointer, and is not there until that has loaded.
+            self._mouse.hover(spot)
+            time.sleep(_SWAP_SECONDS)
+            spot = self._ready(control)
         self._mouse.click(spot, 1 if button == "left" else 3, count)
         self._crashes.note_input(clicked=control)
         self._clicked = LastClick(spot.point, time.monotonic())
         self._screen.catch_up(control.window)
 
+    def ctrl_click(self, control: Control) -> None:
+        self._clicked.wait_out(control, _DOUBLE_CLICK_SECONDS)
+        self._mouse.ctrl_click(spot := self._ready(control))
+        self._clicked = LastClick(spot.point, time.monotonic())
+        self._screen.catch_up(control.window)
+
+    def hover(self, control: Control) -> None:
+        self._mouse.hover(self._aim(control))
+        self._screen.catch_up(control.window)
+
     def drag(self, source: Control, destination: Control) -> None:
         self._clicked.wait_out(source, _DOUBLE_CLICK_SECONDS)
-        end = self._aim(destination)
-        self._mouse.drag(self._ready(source), end)
+        via, end = self._sweep(source, destination) or (None, None)
+        spot = self._aim(replace(destination, box=Box(*end, 1, 1)) if end else destination)
+        self._mouse.drag(self._ready(source), spot, via)
         self._screen.catch_up(source.window)
 
+    def _sweep(self, source: Control, destination: Control) -> list[tuple[int, int]]:
+        """In a page's sortable list, an item gives up its place only to a pointer that crosses its middle."""
+        if not all(c.type == "ListItem" and not c.drawn and c.box.width > 1 for c in (source, destination)):
+            return []
+        one, other = self._reader.node(source), self._reader.node(destination)
+        if not one.page or one.parent is not other.parent:
+            return []
+        box = other.box.clip(other.clip)
+        points = [(int(box.x + box.width * part), int(box.y + box.height * part)) for part in (0.3, 0.7)]
+        return points if one.index < other.index else points[::-1]
+
     def scroll(self, control: Control, right: int, down: int) -> None:
-        self._mouse.wheel(self._ready(control), right, down)
+        self._mouse.wheel(self._ready(control, even_disabled=True), right, down)
         self._screen.catch_up(control.window)
 
     def _scroll_to(self, control: Control) -> bool:

@@ -13,7 +13,7 @@ from surehand.screen import Control, Layer
 _CLICK_GUARD_SECONDS = 0.55
 
 
-def check_unchanged(bus: Bus, reader: Reader, control: Control) -> None:
+def check_unchanged(bus: Bus, reader: Reader, control: Control, even_disabled: bool = False) -> None:
     """Raise unless the control is as the last look saw it: there, enabled, in its place and under its name."""
     node = reader.node(control)
     for outer in node.ancestors():  # Chromium ignores a click on a dialog that has only just appeared.
@@ -31,7 +31,7 @@ def check_unchanged(bus: Bus, reader: Reader, control: Control) -> None:
     bits = states[0] | states[1] << 32 if states else State.DEFUNCT
     if bits & State.DEFUNCT or bits & State.SHOWING != node.states & State.SHOWING:
         raise NotReady(f"The {control} is no longer there.")
-    if not is_usable(bits, node.page is not None):
+    if not (even_disabled or is_usable(bits, node.page is not None)):
         raise NotReady(f"The {control} is disabled.")
     if node.placement.box(extents) != node.box:
         raise NotReady(f"The {control} is moving.")
@@ -52,7 +52,10 @@ def reaches(bus: Bus, reader: Reader, control: Control, x: int, y: int) -> bool:
         ref = bus.one(hit)
         if ref and _is_part_of(bus, reader, (ref[0], ref[1]), node):
             return True
-    return False
+    # For a submenu that reaches out of its menu, Chromium may name only an element around them both.
+    menus = [outer for outer in node.ancestors() if outer.role in (Role.MENU, Role.MENU_BAR)]
+    sticks_out = node.type == "MenuItem" and len(menus) > 1 and not menus[-1].box.holds(x, y)
+    return sticks_out and bool(ref) and any(outer.ref == tuple(ref) for outer in node.ancestors())
 
 
 def _is_part_of(bus: Bus, reader: Reader, ref: Ref, node: Node) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 
-from Xlib import X
+from Xlib import XK, X
 from Xlib.ext import xtest
 
 from surehand.desktop.aiming import drag_path, moved
@@ -100,17 +100,28 @@ class Mouse:
                 self._move(*spot.point)
                 self._buttons(button, -button)
 
+    def ctrl_click(self, spot: Spot) -> None:
+        display = self._screen.display
+        with self._over(spot):
+            xtest.fake_input(display, X.KeyPress, ctrl := display.keysym_to_keycode(XK.XK_Control_L))
+            self._buttons(1, -1)
+            xtest.fake_input(display, X.KeyRelease, ctrl)
+
+    def hover(self, spot: Spot) -> None:
+        with self._over(spot):
+            pass
+
     def wheel(self, spot: Spot, right: int, down: int) -> None:
         with self._over(spot):
             for notches, button in ((down, 5 if down > 0 else 4), (right, 7 if right > 0 else 6)):
                 self._buttons(*(button, -button) * abs(notches))
 
-    def drag(self, start: Spot, end: Spot) -> None:
+    def drag(self, start: Spot, end: Spot, via: tuple[int, int] | None = None) -> None:
         with ExitStack() as stack:
             with self._over(start):
                 dropped = stack.enter_context(self._restorer.owing(dragged_from=list(out_of_corner(*start.point))))
                 self._buttons(1)
-            for point in drag_path(start.point, end.point):
+            for point in (*(drag_path(start.point, via) if via else ()), *drag_path(via or start.point, end.point)):
                 time.sleep(0.02)
                 with self._held():
                     self._move(*point)

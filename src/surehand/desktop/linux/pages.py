@@ -1,7 +1,9 @@
 """What a browser's tree leaves unsaid about its page."""
 
+import re
 from collections.abc import Iterable, Mapping
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from surehand.desktop.labels import TOGGLES, tidy
@@ -9,7 +11,11 @@ from surehand.desktop.linux.bus import Ref, attribute, method
 from surehand.desktop.linux.roles import LABELLED_BY, Role, State
 from surehand.desktop.linux.tree import Batch, Node
 
-_SPECK = 2
+_SPECK, _LARGEST_ICON = 2, 200
+_OWN_THEIR_INSIDES = ("Button", "Hyperlink", "MenuItem", "TabItem", "ComboBox", "Edit", "Group", *TOGGLES)
+_ONLY_STYLE = re.compile(
+    r"fa[srlb]?|bi|mdi|ui|js|btn|icons?|glyphicon|button|img|image|solid|regular|sm|md|lg|xs|xl|fw|."
+)
 
 
 def mend(batch: Batch, node: Node, nodes: Mapping[Ref, Node]) -> None:
@@ -24,8 +30,67 @@ def mend(batch: Batch, node: Node, nodes: Mapping[Ref, Node]) -> None:
         batch.add(method(node.ref, "Accessible.GetAttributes"), partial(_take_number, node))
     elif node.role == Role.DATE_EDITOR:
         _ask_for_date(batch, node)
+    elif kind == "MenuItem" and node.states & State.HAS_POPUP:
+        batch.add(method(node.ref, "Accessible.GetAttributes"), partial(_take_submenu, node))
+    elif kind == "Pane" and node.role == Role.SECTION and not node.children:
+        batch.add(method(node.ref, "Accessible.GetAttributes"), partial(_take_handle, node))
+    elif node.role == Role.SECTION and kind == "Pane" and _fills_its_item(node):
+        node.states &= ~State.FOCUSABLE  # It takes the focus for its item, as in a list of suggestions.
     elif _may_be_icon(node):
         _ask_for_icon(batch, node)
+    if _is_blank(node):
+        _ask_for_markup(batch, node)
+
+
+def _fills_its_item(node: Node) -> bool:
+    if not node.parent or node.parent.role != Role.LIST_ITEM:
+        return False
+    others = (n for sibling in node.parent.children if sibling is not node for n in sibling.walk())
+    return not any(character.isalpha() for other in others for character in other.name)
+
+
+def _take_submenu(item: Node, attributes: dict[str, str]) -> None:
+    item.has_submenu = attributes.get("haspopup") in ("menu", "true")
+
+
+def _take_handle(node: Node, attributes: dict[str, str]) -> None:
+    """A slider that is built from bare elements has a handle that takes the focus, and tells no value."""
+    if re.search(r"slider[-_]*(?:handle|thumb)", attributes.get("class", ""), re.I):
+        node.role = Role.SLIDER
+
+
+def _is_blank(node: Node) -> bool:
+    if node.role != Role.IMAGE and (node.role != Role.SECTION or node.type):
+        return False
+    parts = list(islice(node.walk(), 6))
+    told = [n for n in parts if len(tidy(n.name)) > (n.offscreen and not node.offscreen)]  # A hidden arrow is no name.
+    silent = len(parts) < 6 and not told and all(n.type in (None, "Text", "Image") for n in parts)
+    return silent and not any(n.type in _OWN_THEIR_INSIDES for n in node.ancestors())
+
+
+def _ask_for_markup(batch: Batch, node: Node) -> None:
+    """A picture or an empty element that takes clicks is a button. With no tooltip, only its markup says what for."""
+
+    def take_action(action: str) -> None:
+        if action == "click":
+            batch.add(node.placement.extents(node.ref), take_box)
+
+    def take_box(extents: list[int]) -> None:
+        box = node.placement.box(extents)
+        if max(box.width, box.height) <= _LARGEST_ICON and not (node.caption or tidy(node.description)):
+            node.role, node.box = Role.PUSH_BUTTON, box
+            batch.add(method(node.ref, "Accessible.GetAttributes"), take_attributes)
+
+    def take_attributes(attributes: dict[str, str]) -> None:
+        node.caption = _words_in(attributes.get("class", "")) or _words_in(attributes.get("id", ""))
+
+    batch.add(method(node.ref, "Action.GetName", "i", 0), take_action)
+
+
+def _words_in(markup: str) -> str:
+    """ "fa fa-trash-can" says "trash can"."""
+    words = (word.lower() for word in re.findall(r"[A-Z]?[a-z]+", markup))
+    return " ".join(list(dict.fromkeys(word for word in words if not _ONLY_STYLE.fullmatch(word)))[:6])
 
 
 def _ask_for_file(batch: Batch, button: Node) -> None:
@@ -73,7 +138,7 @@ def _ask_for_date(batch: Batch, field: Node) -> None:
 
 
 def _may_be_icon(node: Node) -> bool:
-    if node.role != Role.SECTION or node.type or node.offscreen or len(node.children) > 1:
+    if node.role != Role.SECTION or node.type or len(node.children) > 1:
         return False
     return all(not n.children and len(tidy(n.name)) < 2 and n.type in (None, "Text", "Image") for n in node.children)
 

@@ -102,6 +102,7 @@ class State:
     INVALID_ENTRY = 1 << 36
     IS_DEFAULT = 1 << 39
     CHECKABLE = 1 << 41
+    HAS_POPUP = 1 << 42
     READ_ONLY = 1 << 43
 
 

@@ -86,6 +86,7 @@ class Node:
     columns: int = 0
     """How many a table has, if all of its cells were listed."""
     is_form: bool = False
+    has_submenu: bool = False
 
     @property
     def id(self) -> str:

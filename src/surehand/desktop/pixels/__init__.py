@@ -163,6 +163,13 @@ class WithPixels:
         if control.layer is not Layer.POPUP:
             self._opener = control.id if button == "left" else ""
 
+    def hover(self, control: Control) -> None:
+        self._desktop.hover(self._target(control))
+
+    def ctrl_click(self, control: Control) -> None:
+        self._desktop.ctrl_click(self._target(control))
+        self._cursor = ""
+
     def drag(self, source: Control, destination: Control) -> None:
         self._desktop.drag(self._target(source), self._target(destination))
         self._cursor = ""

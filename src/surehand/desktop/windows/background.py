@@ -74,6 +74,12 @@ class Background(Connection):
             self._cursor = None
             self._reader.act(control, lambda element: element.trigger(count))
 
+    def ctrl_click(self, control: Control) -> None:
+        raise NeedsRealInput("A click with Ctrl")
+
+    def hover(self, control: Control) -> None:
+        raise NeedsRealInput("Hovering")
+
     def drag(self, source: Control, destination: Control) -> None:
         raise NeedsRealInput("Dragging")
 

@@ -125,6 +125,15 @@ class RealInput(Connection):
                 raise SurehandError(f"{moved(control)} Only the first click was sent.")
             devices.send(devices.button(button, up=False), devices.button(button, up=True))
 
+    def ctrl_click(self, control: Control) -> None:
+        self._keep_from_last_click(control)
+        self._clicked = LastClick(self._hover(control), time.monotonic())
+        down, up = devices.chord(("Ctrl",), 0)
+        devices.send(down, devices.button("left", up=False), devices.button("left", up=True), up)
+
+    def hover(self, control: Control) -> None:
+        self._hover(control)
+
     def drag(self, source: Control, destination: Control) -> None:
         self._keep_from_last_click(source)
         end = self._aim(destination)
