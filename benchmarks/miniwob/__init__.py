@@ -1,0 +1,1 @@
+"""MiniWoB++ through the desktop only, scored by each page's own reward. See docs/miniwob.md."""
