@@ -200,6 +200,14 @@ def table(*rows: str) -> Look:
         ("the button right of Oslo", "1.2"),
         ("the cell below Omar Haddad", "3.0"),
         ("the city of Anna Holm", "3.1"),
+        ("Delete in the row below Anna Berg", "2.3"),
+        ("Edit in the row where City is Oslo", "1.2"),
+        ("the cell in row 2, column City", "2.1"),
+        ("Edit in the second Cairo row", "3.2"),
+        ("the button that follows Oslo", "1.2"),
+        ("Delete in the row below Anna Holm", None),
+        ("Edit in the row where Name is Oslo", None),
+        ("Delete the first attachment", None),
         ("Edit in the row for Cairo", None),
         ("Delete Anna", None),
         ("Delete Anna Haddad", None),
@@ -214,6 +222,26 @@ def table(*rows: str) -> Look:
 )
 def test_a_place_picks_one_control_or_none(target, meant) -> None:
     assert acts_on(decide(target, table("Anna Berg,Oslo", "Omar Haddad,Cairo", "Anna Holm,Cairo"))) == meant
+
+
+@pytest.mark.parametrize(
+    ("scene", "target", "meant"),
+    [
+        ("courses-main", "Enrol in the first card of the second row", "40"),
+        ("courses-main", "Teachers in the right sidebar", "65"),
+        ("devices-main", "Configure Login alerts", "25"),
+        ("invoices-main", "the checkbox in the fourth row", "58"),
+        ("playlist-main", "Folk > Singles", "16"),
+        ("impress-properties", "the field right of the Height label", "5"),
+        ("kanban-board", "Comments on the task below Translate FAQ", None),
+        ("kanban-board", "Comments on the first card in the ninth column", None),
+        ("playlist-main", "Like the second comment", None),
+        ("playlist-main", "Reply under Comments", None),
+        ("thunar-list", "the first item in the right sidebar", None),
+    ],
+)
+def test_grids_side_bars_trees_and_captions_are_places(scene, target, meant) -> None:
+    assert acts_on(DECIDER.decide(ask(load(scene), target))) == meant
 
 
 def test_on_the_fitted_looks_it_keeps_its_precision_and_reach() -> None:

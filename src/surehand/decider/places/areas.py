@@ -11,8 +11,10 @@ from surehand.screen import Control, Layer, Look
 
 _GUTTER = 20
 """An empty strip of this many pixels ends a bar."""
-_HEADER = r"(?:(?:page|site|top) )?header|top (?:bar|menu)|(?:top |main )?nav(?:igation)?(?: ?bar| menu)?"
-_PANEL = r"(?:side ?)?(?:bar|panel|pane|menu|nav(?:igation)?(?: (?:bar|panel|pane|menu))?|rail)"
+_HEADER = (
+    r"(?:(?:page|site|top) )?header|(?:top|title|header) ?bar|top menu|(?:top |main )?nav(?:igation)?(?: ?bar| menu)?"
+)
+_PANEL = r"(?:side ?)?(?:bar|panel|pane|menu|nav(?:igation)?(?: (?:bar|panel|pane|menu))?|rail|strip)"
 
 
 def front(look: Look, limit: Layer = Layer.DIALOG) -> list[Control]:
@@ -24,7 +26,9 @@ def front(look: Look, limit: Layer = Layer.DIALOG) -> list[Control]:
 
 def area(text: str, look: Look) -> list[Control]:
     name = re.sub(r"^(?:the|this|a) ", "", normal(text))
-    name = re.sub(r"^(?:\w+ (?=bar ))?(.+) (?:on|at|along) the (left|right|top|bottom)(?: side)?$", r"\2 \1", name)
+    name = re.sub(
+        r"^(?:\w+ (?=bar |strip ))?(.+) (?:on|at|along) the (left|right|top|bottom)(?: side)?$", r"\2 \1", name
+    )
     name = re.sub(r"\b(left|right)[- ]hand\b", r"\1", name)
     controls, main = in_view(look.controls), front(look)
     if not main:
@@ -42,14 +46,20 @@ def area(text: str, look: Look) -> list[Control]:
         return main if alone else [control for control in controls if control.layer is Layer.DIALOG]
     if re.fullmatch(r"(?:dialog|modal)(?:'s)? (?:title ?bar|header|footer)", name):
         return _line(_leaves(area("dialog", look)), UP if name.endswith("footer") else DOWN)
-    if side := re.fullmatch(rf"(left|right)[- ]{_PANEL}|side ?(?:bar|panel|pane|menu|nav(?:igation)?)", name):
+    if side := re.fullmatch(
+        rf"(left|right)[- ]{_PANEL}|side ?(?:bar|panel|pane|menu|nav(?:igation)?)(?: menu| nav(?:igation)?)?", name
+    ):
         ways = {"left": (LEFT,), "right": (RIGHT,)}.get(side[1], (LEFT, RIGHT))
         bars = (
             [c for way in ways for c in _side_bar(look, layer, way)]
             for layer in (main, front(look, Layer.PAGE))
             if layer
         )
-        return next(filter(None, bars), [])
+        return next(filter(None, bars), []) or (
+            _beside_another(look, ways[0]) if name.endswith(("pane", "panel")) and side[1] else []
+        )
+    if side := re.fullmatch(r"(left|right) (?:list|tree|table)", name):
+        return _beside_another(look, LEFT if side[1] == "left" else RIGHT)
     if re.fullmatch(r"(?:(?:top|main) )?menu ?bar", name):
         return [control for control in controls if control.type == "MenuItem" and control.layer is Layer.WINDOW]
     if re.fullmatch(_HEADER, name):
@@ -74,7 +84,7 @@ def area(text: str, look: Look) -> list[Control]:
     if re.fullmatch(r"(?:table|list)(?:'s)? head(?:er|ing)(?: row)?|header row|column headers", name):
         heads = {c.row for c in controls if c.type == "HeaderItem" and c.row}
         return [control for control in controls if control.row in heads or control.type == "HeaderItem"]
-    if name in ("table", "list", "file list"):
+    if name in ("table", "list", "listing", "file list"):
         headed = {control.parent for control in main if control.type == "HeaderItem"}
         rows = [c for c in main if c.row and (c.parent in headed or not headed)]
         return rows or [control for series in cards(main) for card in series for control in card]
@@ -95,6 +105,12 @@ def _by(control: Control, others: Sequence[Control]) -> bool:
     return any(max(gap(control, other, LEFT), gap(control, other, RIGHT)) < _GUTTER for other in others)
 
 
+def _beside_another(look: Look, way: Way) -> list[Control]:
+    """What the one of two lists holds that lies on that side."""
+    lists = ranks([control for control in front(look) if control.type in ("Table", "List", "Tree")], way)
+    return look.inside(lists[1][0]) if len(lists) == 2 and len(lists[1]) == 1 else []
+
+
 def _is_stacked(one: Control, other: Control) -> bool:
     same = (one.type, one.box.x) == (other.type, other.box.x) and abs(one.box.height - other.box.height) <= 1
     return same and gap(one, other, DOWN) < 2 * one.box.height
@@ -106,7 +122,8 @@ def _toolbars(look: Look) -> list[list[Control]]:
     tools = [c for c in main if c.type in ("Button", "ComboBox", "Edit", "CheckBox", "Spinner") and not c.row]
     menus = [control for control in main if control.type == "MenuItem" and control.layer is Layer.WINDOW]
     tools = [control for control in tools if not (menus and control.box.level_with(menus[0].box))]
-    lines = ranks([control for control in tools if control.box.bottom < frame(main).y + 190], DOWN)
+    top = frame(main).y
+    lines = ranks([control for control in tools if control.box.bottom < top + 190], DOWN)
     for index in range(1, len(lines) if main[0].layer is Layer.WINDOW else 0):
         if frame(lines[index]).y - frame(lines[index - 1]).bottom > _GUTTER:
             return lines[:index]
@@ -127,7 +144,8 @@ def _side_bar(look: Look, main: list[Control], way: Way) -> list[Control]:
     elif len(top := [c for c in _line(leaves, DOWN) if c.type != "Text"]) > 1:
         below = {c.label: beyond(c, leaves, DOWN)[:1] for c in top}
         bars += [c for c in top if not any(_is_stacked(c, other) for other in below[c.label])]
-    outer = [c for c in main if depth(c)[1] < whole.width / 3 and c not in bars]
+    barred = set(map(id, bars))
+    outer = [c for c in main if depth(c)[1] < whole.width / 3 and id(c) not in barred]
     if lists := [c for c in outer if c.type in ("List", "Tree", "Table") and c.box.height > whole.height / 4]:
         reach = max(depth(each)[1] for each in lists) + SLACK
         return [c for c in _leaves(outer) if depth(c)[1] <= reach and c.box.y < frame(lists).bottom]
@@ -138,8 +156,9 @@ def _side_bar(look: Look, main: list[Control], way: Way) -> list[Control]:
             reach = max(reach if found else 0, depth(control)[1] + _GUTTER)
             found.append(control)
     content = {c.label for series in cards(main) if len(series) > 2 for card in series for c in card}
-    cut = {control.row for control in leaves if control.row and control not in found}
+    own = set(map(id, found))
+    cut = {control.row for control in leaves if control.row and id(control) not in own}
     aligned = Counter((control.type, control.box.x) for control in found)
     if max(aligned.values(), default=0) < 3 or any(c.label in content or c.row in cut for c in found):
         return []
-    return [control for control in leaves if control in found]
+    return [control for control in leaves if id(control) in own]

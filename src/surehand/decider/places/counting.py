@@ -3,17 +3,17 @@
 from surehand.decider.places import geometry
 from surehand.decider.places.geometry import DOWN, in_view, ranks
 from surehand.decider.places.phrases import Count
+from surehand.decider.places.scope import Controls
 from surehand.decider.places.tables import table_of
 from surehand.naming import ITEMS, in_order
 from surehand.screen import Control, Look
 
-Controls = list[Control]
-
 
 def nth(found: Controls, count: Count, look: Look, placed: bool) -> Controls:
-    seen = in_view(found)
+    if not (seen := in_view(found)):
+        return []
     unseen = len(seen) < len(found) or may_go_on(found[-1], look)
-    if not seen or count.of not in (0, len(found)) or len({c.type for c in found}) > 1 + placed:
+    if count.of not in (0, len(found)) or len({c.type for c in found}) > 1 + placed:
         return []
     if len({table_of(c, look) for c in found if c.type in ITEMS}) > 1:
         return []

@@ -7,6 +7,8 @@ from surehand.naming import ITEMS, KINDS, PASSIVE, normal
 from surehand.screen import Control
 
 Test = Callable[[Control], bool]
+CAPTIONED = ("CheckBox", "RadioButton", "Edit", "ComboBox", "Spinner")
+"""Their names are written beside them."""
 
 
 def _is_picture(control: Control) -> bool:
@@ -36,11 +38,13 @@ LOOSE_KINDS: dict[str, Test] = KINDS | {
             lambda c: c.type in ("Edit", "Spinner", "ComboBox"),
         ),
         ("text|label|word|heading|title", lambda c: c.type in ("Text", "Hyperlink", *ITEMS) and bool(c.name)),
-        ("number box|number field|number input|spin box|spinbox|stepper", KINDS["spinner"]),
+        ("number box|number field|number input|spin box|spin field|spinbox|stepper", KINDS["spinner"]),
         ("dropdown menu|drop-down menu|dropdown list|drop down|select box|picker|combo", KINDS["dropdown"]),
         ("column heading|column title", KINDS["column header"]),
         ("file|name", lambda c: c.type in ("Hyperlink", *ITEMS)),
         ("nav item|nav link|navigation item|navigation link", lambda c: c.type in ("Hyperlink", "MenuItem", *ITEMS)),
+        ("action button|action icon", KINDS["button"]),
+        ("value", lambda c: c.type in ("Text", *ITEMS) or c.value is not None),
         ("node|child|tree item", lambda c: c.type in ITEMS),
         ("menu|menu option", lambda c: c.type == "MenuItem"),
         ("toggle|switch", lambda c: KINDS["switch"](c) or c.may_toggle),

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from surehand.decider.places.geometry import DOWN, LEFT, RIGHT, UP, Way
 from surehand.decider.places.kinds import LOOSE_KINDS, Test
+from surehand.decider.places.records import RECORD
 from surehand.naming import ordinal
 
 WAYS = {
@@ -54,8 +55,9 @@ _JOINT = re.compile(
 )
 _EDGE = r"top|bottom|upper|lower|left|right"
 _EDGES = rf"(?:far\s+|very\s+)?(?P<one>{_EDGE})(?:[- ](?P<two>{_EDGE}))?(?:[- ]?(?:hand|most))?"
+PARTS = "column|half|section|group|fieldset|form"
 _REGION = re.compile(
-    rf"{_THE}{_EDGES}(?:\s+(?:corner|side|edge|part|end|column|half))*(?:\s+(?:of|on|in)\s+(?P<area>.+))?", re.I
+    rf"{_THE}{_EDGES}(?:\s+(?:corner|side|edge|part|end|{PARTS}))*(?:\s+(?:of|on|in)\s+(?P<area>.+))?", re.I
 )
 _COUNT = re.compile(
     rf"(?:the\s+)?(?:(?P<number>\w+)(?P<back>[- ](?:to[- ]|from[- ])?last)?|{_EDGES})"
@@ -101,7 +103,10 @@ class Count:
 
 def splits(text: str) -> Iterator[Split]:
     """Every way to take the words as a control and a landmark, the most explicit first."""
+    record = re.search(rf" (?:in|on|for|of) the (?:{RECORD})(?= )", text)
     for joint in _JOINT.finditer(text):
+        if record and joint.start() == record.end():  # In "Edit on the card below X", the card is below X.
+            continue
         relation, word = next((name, word.lower()) for name, word in joint.groupdict().items() if word)
         relation = {"side": "way", "order": "after" if word in ("after", "following") else "before"}.get(
             relation, relation
@@ -112,7 +117,7 @@ def splits(text: str) -> Iterator[Split]:
         yield Split(owned[2], "within", owned[1])
     # "Delete the one left | of Oslo" is not about Oslo's own row.
     end = next((joint.start() for joint in _JOINT.finditer(text) if not joint["within"]), len(text))
-    gaps = [gap.start() for gap in re.finditer(" ", text[:end])]
+    gaps = [gap.start() for gap in re.finditer(" ", text[: min(end, record.start()) if record else end])]
     yield from (Split(text[:gap], "within", text[gap + 1 :], loose=True) for gap in gaps)
     yield from (Split(text[gap + 1 :], "within", text[:gap], loose=True) for gap in reversed(gaps))
 

@@ -1,14 +1,15 @@
 """What belongs together: a row, a card or a section, and which of them some words mention."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from surehand.decider.places.areas import front
 from surehand.decider.places.cards import cards
-from surehand.decider.places.tables import table_of
+from surehand.decider.places.tables import headers, table_of
 from surehand.decider.wording import words
-from surehand.naming import CONTAINERS, ITEMS
+from surehand.naming import CONTAINERS, ITEMS, PASSIVE
 from surehand.screen import Control, Look
 
 _TITLES = ("Text", "Hyperlink", "Image", "HeaderItem", *ITEMS)
@@ -28,6 +29,9 @@ _IDLE = frozenset(
         *(
             "marked",
             "filter",
+            "filename",
+            "name",
+            "title",
             "toolbar",
             "dialog",
             "pane",
@@ -47,7 +51,7 @@ _IDLE = frozenset(
 )
 _LINKS = re.compile(
     r"\b(?:taught|written|posted|made|created|handled|sung|placed|run) (?=by )"
-    r"|\b(?:corresponding|costing|earning|weighing|costs|priced|dated|having) "
+    r"|\b(?:corresponding|costing|earning|weighing|costs|takes|lasts|priced|dated|having) "
 )
 _JOINTS = ("to", "in", "into", "on", "of", "for", "from", "as", "out", "off", "up", "down")
 _COMPARISON = re.compile(
@@ -114,6 +118,22 @@ class Records:
             return self.rows.get(control.row, [])
         return next((card for card in self.cards if any(member is control for member in card)), [])
 
+    @cached_property
+    def _uses(self) -> Counter[tuple[str, str]]:
+        return Counter((control.type, control.name) for control in self._look.controls)
+
+    @cached_property
+    def has_repeats(self) -> bool:
+        return any(c.row or (c.name and self.repeated(c)) for c in self._look.controls if c.type not in PASSIVE)
+
+    def repeated(self, control: Control) -> bool:
+        return self._uses[control.type, control.name] > 1
+
+    def serves_a_record(self, control: Control) -> bool:
+        """ "Edit Oslo" and "the billing city", but not "Delete account" for a Delete under "Account"."""
+        one_of_many = control.row or (control.name and self.repeated(control)) or self.holding(control)
+        return bool(one_of_many) and control.type not in (*PASSIVE, *ITEMS)
+
     def around(self, title: Control) -> list[Control]:
         """The row that it lies in, what it holds, or the card or section that it heads."""
         if record := self.holding(title):
@@ -149,6 +169,14 @@ class Records:
 
     def is_topic(self, word: str) -> bool:
         return stem(word) in self._topic
+
+    def headings(self, noun: str) -> list[Control]:
+        """Those that say that some records are such: "Your devices"."""
+        titles = [c for c in self._look.controls if c.type in ("Text", "Table", "List") and not self.holding(c)]
+        return [title for title in titles if f"{noun.removesuffix('s')}s" in words(title.name[:80])]
+
+    def is_about(self, noun: str) -> bool:
+        return bool(self.headings(noun)) or any(words(c.name) == (noun,) for c in headers(self._look)[:1])
 
     def tells_records_apart(self, word: str) -> bool:
         return stem(word) in self._in_records

@@ -9,11 +9,11 @@ from surehand.decider.places.counting import nth
 from surehand.decider.places.geometry import DOWN, LEFT, RIGHT, UP, beyond, frame, in_view, ranks
 from surehand.decider.places.phrases import Count
 from surehand.decider.places.records import RECORD, Records, stems
+from surehand.decider.places.scope import Controls
 from surehand.decider.places.tables import column, headers, table_of
 from surehand.naming import normal
-from surehand.screen import Control, Look
+from surehand.screen import Look
 
-Controls = list[Control]
 Serves = Callable[[Controls], bool]
 """Whether a series has the control that is wanted."""
 _STEP = re.compile(
@@ -22,7 +22,10 @@ _STEP = re.compile(
 )
 _NUMBERED = re.compile(r"(?:the )?(row|line|card|item|entry|track) (?:number |no\. |#)?([1-9]\d?)", re.I)
 _CLAUSE = re.compile(r"(?:the |a )?\w+ (?:where|whose|with|having|that has) (?:the |an? )?(.+)")
-_NO_RECORDS = re.compile(r"column|page|tab|section|group|table|list|menu|panel|pane|dialog|window|toolbar|half|step")
+_ANY_RECORD = "row|line|entry|item|record|card|tile|one|result|person|file|product|song|track"
+_NO_RECORDS = re.compile(
+    r"column|page|tab|section|group|table|list|menu|panel|pane|dialog|window|\w*bar|half|step|side|name"
+)
 
 
 class Series:
@@ -30,7 +33,7 @@ class Series:
         """`place` gives the controls of a place that the words name in turn."""
         self._look, self._records, self._place = look, records, place
 
-    def picked(self, text: str, serves: Serves) -> Controls | None:
+    def picked(self, text: str, serves: Serves, loose: bool) -> Controls | None:
         """None if the words are of another form."""
         if step := _STEP.fullmatch(text):
             return self._neighbour(step[2], step[1])
@@ -43,7 +46,13 @@ class Series:
         said = counted and re.fullmatch(r"(?:(.+?) )??([a-z]+)(?: (?:in|of|under|on) (.+))?", counted[1])
         if not counted or not said or _NO_RECORDS.fullmatch(said[2]):
             return None
-        return self._nth(counted[0], said[2], said[1] or "", said[3] or "", serves) or None
+        # "Delete the first attachment" is not about the first row of just any table.
+        noun, records = said[2], self._records
+        if loose and not (
+            re.fullmatch(_ANY_RECORD, noun) or records.is_about(noun) or records.tells_records_apart(noun)
+        ):
+            return None
+        return self._nth(counted[0], noun, said[1] or "", said[3] or "", serves) or None
 
     def _neighbour(self, text: str, word: str) -> Controls:
         found = self._records.mentioned(text)
@@ -64,7 +73,7 @@ class Series:
         if not (clause := _CLAUSE.fullmatch(text)):
             return None
         for head in headers(self._look):
-            joint = r"(?: column)?(?: is| equals| says| reads| shows| of| set to| ?[=:])?"
+            joint = r"(?: column| date)?(?: is| equals| says| reads| shows| of| set to| ?[=:])?"
             if value := re.fullmatch(rf"{re.escape(normal(head.name))}{joint} (.+)", normal(clause[1])):
                 cells = column(head, self._look.controls, self._look)
                 fitting = [c for c in cells if normal(c.text) == value[1]]
@@ -83,10 +92,12 @@ class Series:
         if which or (records.tells_records_apart(noun) and not re.fullmatch(RECORD, noun)):
             mentioned = records.saying(which or noun)
             groups = [[record for record in group if record in mentioned] for group in groups]
-        if where and not re.fullmatch("the (?:table|list|grid|results)", where):
+        if where and not re.fullmatch("the (?:table|list|listing|grid|results)", where):
             inside = set(map(id, self._place(where, serves)))
             groups = [[record for record in group if id(record[0]) in inside] for group in groups]
         groups = [group for group in groups if group]
+        under = {id(control) for title in records.headings(noun) for control in records.around(title)}
+        groups = [group for group in groups if id(group[0][0]) in under] or groups
         known = re.fullmatch(RECORD, noun) or records.is_topic(noun)
         if len(groups) > 1 or not known:
             groups = [group for group in groups if serves([control for record in group for control in record])]
@@ -99,7 +110,8 @@ class Series:
         if noun == "row" and any(line[1:] for line in lines):  # In a grid, a row is a line of cards.
             rows = [[control for card in line for control in rows[int(card.label)]] for line in lines]
         firsts = [replace(row[0], type="", label=str(index)) for index, row in enumerate(rows)]
-        return [control for first in nth(firsts, count, self._look, True) for control in rows[int(first.label)]]
+        found = nth(firsts, count, self._look, True)
+        return rows[int(found[0].label)] if len(found) == 1 else []
 
 
 def _outlines(series: list[Controls]) -> Controls:
