@@ -59,7 +59,8 @@ def area(text: str, look: Look) -> list[Control]:
             _beside_another(look, ways[0]) if name.endswith(("pane", "panel")) and side[1] else []
         )
     if side := re.fullmatch(r"(left|right) (?:list|tree|table)", name):
-        return _beside_another(look, LEFT if side[1] == "left" else RIGHT)
+        way = LEFT if side[1] == "left" else RIGHT
+        return _beside_another(look, way) or [control for control in _side_bar(look, main, way) if control.row]
     if re.fullmatch(r"(?:(?:top|main) )?menu ?bar", name):
         return [control for control in controls if control.type == "MenuItem" and control.layer is Layer.WINDOW]
     if re.fullmatch(_HEADER, name):

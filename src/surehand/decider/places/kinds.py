@@ -11,8 +11,16 @@ CAPTIONED = ("CheckBox", "RadioButton", "Edit", "ComboBox", "Spinner")
 """Their names are written beside them."""
 
 
+def _is_button(control: Control) -> bool:
+    """Qt reports a toolbar's button that stays down as a tick box."""
+    width, height = control.box[2:]
+    return control.type == "Button" or (
+        control.type == "CheckBox" and height > 22 and height / 2 < width < 1.5 * height
+    )
+
+
 def _is_picture(control: Control) -> bool:
-    return control.type == "Image" or (control.type == "Button" and control.box.width < 3 * control.box.height)
+    return control.type == "Image" or (_is_button(control) and control.box.width < 3 * control.box.height)
 
 
 def _pictured(names: str) -> Test:
@@ -31,6 +39,7 @@ LOOSE_KINDS: dict[str, Test] = KINDS | {
     noun: test
     for nouns, test in (
         ("one|option|item|entry|control|element|choice|thing|category|place", lambda c: c.type not in PASSIVE),
+        ("button|toolbar button|toggle button", _is_button),
         ("icon|symbol|logo|tool|arrow|icon button", _is_picture),
         ("image|picture|photo|thumbnail", lambda c: c.type == "Image"),
         (
@@ -56,7 +65,7 @@ _PICTURES: dict[str, Test] = {
     noun: test
     for nouns, test in (
         ("dropdown arrow|drop-down arrow|down arrow|chevron|caret", is_arrow),
-        ("x|×|cross", _pictured(r"close(?: \w+)?|dismiss|[x×✕✖]")),
+        ("x|×|cross", _pictured(r"close\b.*|dismiss|[x×✕✖]")),
         ("three dots|three-dot|dots|ellipsis|kebab|...|overflow", _pictured(r"more(?: actions| options)?|\.\.\.|[⋯⋮]")),
         ("gear|cog", _pictured(r"(?:\w+ )?(?:settings|preferences)|⚙")),
         ("pencil", _pictured(r"edit(?: \w+)?|✎")),

@@ -18,6 +18,8 @@ from surehand.quoting import Masked
 from surehand.screen import Control, Look
 
 _MOST_LANDMARKS = 12
+_FURTHEST = 600
+"""Across more pixels, only the controls of one record are next to each other."""
 
 
 class Neighbours:
@@ -59,6 +61,8 @@ class Neighbours:
             return found
         sides = sorted(((gap(landmark, c, way), c) for way in (LEFT, RIGHT) for c in towards(way)), key=lambda s: s[0])
         found = [control for distance, control in sides if distance <= 3 * max(sides[0][0], 10)]
+        if sides and sides[0][0] > _FURTHEST:
+            found = [control for control in found if control in self._records.around(landmark)]
         # "The checkbox next to Monday" may be the one that Monday is the caption of.
         captioned = landmark.type in CAPTIONED and normal(self._masked.meant(split.landmark)) == normal(landmark.name)
         itself = [landmark] if captioned and landmark in scope.pool and not scope.count else []
@@ -98,7 +102,7 @@ class Neighbours:
                 for one in ones
                 for other in others
                 for way in (LEFT, RIGHT, UP, DOWN)
-                if beyond(one, [other], way)
+                if one.layer == other.layer and beyond(one, [other], way)
                 for control in self._between(one, other, way)
                 if control in scope.pool
             ]

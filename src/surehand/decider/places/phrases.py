@@ -125,7 +125,9 @@ def splits(text: str) -> Iterator[Split]:
 def state(text: str) -> tuple[Test, str] | None:
     """ "the switch that is off": the test, and the rest of the words."""
     found = re.fullmatch(rf"(.+?),? (?:that|which) is ({'|'.join(_STATES)})", text)
-    return found and (_STATES[found[2]], found[1])
+    if not found or any(not joint["within"] for joint in _JOINT.finditer(found[1])):  # It may be the landmark's state.
+        return None
+    return _STATES[found[2]], found[1]
 
 
 def _ways(found: re.Match[str]) -> tuple[Way, ...]:

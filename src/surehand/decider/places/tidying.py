@@ -24,6 +24,8 @@ _REWRITES: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (rf"(?i)^((?:{_PREPOSITION}) .+?) (?:click|press|choose|select) (?:on )?(.+)", r"\2 \1"),
     (r"(?i) (?:on|in) (?:the|this|a) (?:web ?)?(?:page|screen)$", ""),
     (r"^[Tt]he ((?:un)?(?:checked|ticked)|empty|selected) (.+)", r"the \2 that is \1"),
+    (rf" (of|after|before|below|above) the selected ({NOUN})$", r" \1 the \2 that is selected"),
+    (r" (?:below|beneath|underneath)( the .+ heading)$", r" under\1"),
     # Neighbours.
     (r" (?:that|which) ((?:just |directly |immediately )?)follows ", r" \1after "),
     (r" (?:that|which) ((?:just |directly |immediately )?)precedes ", r" \1before "),
@@ -57,6 +59,7 @@ _REWRITES: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r" (?:along|across|near|towards?) (?=the (?:top|bottom)\b)", " at "),
     (r"^the (.+?) (?:that is )?f[au]rthest (?:to the |on the )?(left|right)\b", r"the \2most \1"),
     (r"\bthe (\w+) (?:that is )?listed (first|second|third|last)\b", r"the \2 \1"),
+    (rf"^the ((?:\S+ )?(?:{NOUN})) in the (?:middle|cent(?:er|re))$", r"the middle \1"),
     # Tables and areas.
     (r"^the ([A-Z\x02]\S*) action (?=(?:for|of|in|on) )", r"\1 "),
     (r"\bat the foot of ", "at the bottom of "),
