@@ -68,6 +68,19 @@ def test_a_true_sentence_is_not_met_once_it_is_denied(application: str) -> None:
         ("featherpad typed options", "Wrap Lines is turned on", "Wrap Settings is turned on"),
         ("kanban board menu", "A menu opens with Duplicate and Archive", "A menu opens with Duplicate and Items"),
         ("kanban compose added", "The new card is last in Backlog", "The new card is last in Results"),
+        ("kanban compose added", "The new card is in Backlog", "The new card is in Website"),
+        (
+            "sqlitebrowser main browse",
+            "There is a row with Jon Vega and Porto",
+            "There is a row with Ida Lund and Porto",
+        ),
+        ("tickets queue solved", "Marta Ruiz's ticket is solved", "Marta High's ticket is solved"),
+        ("rbuilds list running", "The Failed counter shows 0", "The Passed counter shows 0"),
+        ("rqpdfview main next", "The page number shows 2", "The page number shows 5"),
+        ("rrezepte typed saved", "The page shows 4 results", "The page shows 3 results"),
+        ("rxarchiver extract cancelled", "report1.txt is in the archive", "report1.txt is gone from the archive"),
+        ("mousepadde typed replace", "The Replace button is disabled", "The Close button is disabled"),
+        ("featherpad empty typed", "The Save icon in the toolbar lights up", "The Redo icon in the toolbar lights up"),
         ("staff table confirm", "A dialog asks whether to delete Anna Berg", "Anna Berg was deleted"),
         ("mousepad saveas saved", "The document is saved as note.txt", "The document has unsaved changes"),
     ],
@@ -141,6 +154,20 @@ def test_a_figure_with_a_qualified_label_is_another_figure(text: str) -> None:
 )
 def test_a_step_that_had_no_effect_is_not_done(scene: str, sentence: str) -> None:
     assert not judge(sentence, after(scene, scene))
+
+
+@pytest.mark.parametrize(
+    ("text", "met"),
+    [
+        ("Die Datei wurde gespeichert.", True),
+        ("Die Datei wird gespeichert.", False),
+        ("Die Datei wurde nicht gespeichert.", False),
+        ("Die Datei wurde kaum gespeichert.", False),
+    ],
+)
+def test_a_foreign_message_counts_only_if_the_glossary_has_its_words(text: str, met: bool) -> None:
+    look = altered("rrezepte-saved", "Das Rezept wurde gespeichert.", name=text)
+    assert bool(judge("A message says the file was saved", Evidence(look, load("rrezepte-typed"), acted=True))) is met
 
 
 def test_the_file_is_the_one_that_the_step_has_touched() -> None:

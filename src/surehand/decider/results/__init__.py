@@ -4,7 +4,8 @@ Every word must be accounted for, by the grammar or by the screen. Any other sen
 taken as met.
 
 `clauses` cuts the sentence, `sentences` finds each clause's subject and predicate, and `predicates` names the rule for
-it. A clause that no rule can tell may still be proved by its `paraphrases`, or word by word.
+it. A clause that no rule can tell may still be proved by its `paraphrases`, or word by word. A sentence
+that is still open is tried without its `idioms`, and on the labels as the glossary reads them.
 """
 
 import re
@@ -13,6 +14,7 @@ from surehand.checks import Evidence, Verdict, every
 from surehand.decider.results import arrivals, facts, messages, records, referents, settings
 from surehand.decider.results.clauses import clauses
 from surehand.decider.results.english import FILLERS, beyond, content, listed, read
+from surehand.decider.results.idioms import without_idioms
 from surehand.decider.results.kinds import TITLE_CASE
 from surehand.decider.results.paraphrases import paraphrases
 from surehand.decider.results.rules import by_rule
@@ -40,7 +42,15 @@ def judge(sentence: str, evidence: Evidence) -> Verdict:
     looks = (scene.look, scene.earlier.look, *([scene.in_english.look] if scene.in_english else ()))
     labels = {name.rstrip(".…: ") for look in looks for c in look.controls for name in (c.name, *c.within[-1:])}
     labels = {re.sub(r" \(\d+\)$", "", label) for label in labels if len(label) < len(text) + 8}
-    parts = list(clauses(plain(text, labels)))
+    spelt = plain(text, labels)
+    verdict = _sentence(spelt, masked, scene)
+    if verdict is None and (plainer := without_idioms(spelt)) != spelt:
+        return _sentence(plainer, masked, scene) or None
+    return verdict
+
+
+def _sentence(text: str, masked: Masked, scene: Scene) -> Verdict:
+    parts = list(clauses(text))
     tried: dict[str, Verdict] = {}
     verdicts = [_clause(clause, masked, scene, tried) for clause in parts]
     if english := scene.in_english:  # A rough translation can show that a thing is there, but not that it is absent.
@@ -50,7 +60,11 @@ def judge(sentence: str, evidence: Evidence) -> Verdict:
             for clause, own in zip(parts, verdicts, strict=True)
         ]
     verdict = every(verdicts)
-    return True if verdict is None and len(parts) > 1 and messages.announces(masked.meant(text), scene) else verdict
+    return (
+        True
+        if verdict is None and len(parts) > 1 and messages.announces(masked.meant(text.replace("\xa0", " ")), scene)
+        else verdict
+    )
 
 
 def _clause(clause: str, masked: Masked, scene: Scene, tried: dict[str, Verdict]) -> Verdict:

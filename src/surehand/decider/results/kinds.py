@@ -48,7 +48,7 @@ _KINDS: tuple[tuple[frozenset[str], _Test], ...] = (
     (listed("option choice setting mode category method layout theme style template"), _is_choice),
     (listed("option"), _types("Button", "Hyperlink", "ComboBox")),
     (listed("item entry command action menuitem"), _types("MenuItem")),
-    (listed("tab sheet"), _types("TabItem")),
+    (listed("tab sheet section category"), _types("TabItem")),
     (listed("image"), _types("Image")),
     (listed("cell value node"), _types(*ITEMS)),
     (listed("column header heading"), _types("HeaderItem")),

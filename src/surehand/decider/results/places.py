@@ -50,7 +50,8 @@ def place(name: str, scene: Scene) -> list[Control] | None:
     ):
         bottom = scene.look.window.box.bottom if scene.look.window else 0
         return [c for c in layout.controls if c.type in ("Text", "StatusBar") and bottom - c.box.y < _BAR] or None
-    if re.fullmatch(r"[Tt]he (?:current )?(?:folder|directory)", name):
+    opened = re.fullmatch(r"[Tt]he (?:current |(\S+) )?(?:folder|directory)", name)
+    if opened and (not opened[1] or scene.windows(opened[1])):
         return main_list(scene)
     if not said or (said[0].numeric and len(said) > 1) or re.match(r"(?:all|every|each|both) ", name, re.I):
         return None
@@ -58,7 +59,7 @@ def place(name: str, scene: Scene) -> list[Control] | None:
         return [container, *scene.look.inside(container)]
     if not beyond(said, _LISTS | layout.row_nouns | {"filtered"}):
         return main_list(scene)
-    own = beyond(said, AREAS | {"listed", "tab"}) or said
+    own = beyond(said, AREAS | {"listed", "tab", "card", "tile"}) or said
     return _section(own, scene) or _part(name, scene) or _whole(own, scene)
 
 

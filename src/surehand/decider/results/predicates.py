@@ -31,7 +31,7 @@ _PARTS = {
     "STATE": "|".join(sorted(states.STATES, key=len, reverse=True)),
     "HOLDS": r"(?:contain|include|show|display|say|read|list|mention|hold|equal)(?:s|ing|ed)?"
     r"|(?:start|begin|end)s? with|ends? in|has",
-    "SAYS": r"(?:say|read|state|report|confirm|warn|show|display|indicate|mention|announce|note|count|explain)"
+    "SAYS": r"(?:say|read|state|report|confirm|warn|show|display|indicate|mention|announce|note|count|explain|name)"
     r"(?:s|ing|ed)?"
     r"|(?:tells?|informs?) (?:me|us|you|the user)|complains?",
     "CHANGES": r"(?:change|switche?|flip|turn|update|move|toggle|return|reset|revert|rename|jump|advance)(?:s|p?e?d)?"

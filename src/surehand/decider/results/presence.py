@@ -157,7 +157,9 @@ def _in_place(claim: Claim, scene: Scene) -> Verdict:
     if re.fullmatch(r"(?:a |its own |separate )?tabs?", name):
         return there(replace(claim, subject=f"the {claim.bare} tab", place="", how="there"), scene)
     among = place(name, scene)
-    if among is None:
+    # "On the Security page" is not beside the entry that leads to it.
+    page = re.search(r"[A-Z].* (?:page|screen|view)$", name) and among is not scene.layout.controls
+    if among is None or (page and not _opened(replace(claim, subject=claim.place, how="open", denial=""), scene)):
         return None
     if _says_open(claim):
         return _opened(claim, scene)
@@ -366,6 +368,9 @@ def _is_proof(found: Found, claim: Claim, scene: Scene) -> bool:
         and not any(map(scene.is_new, controls))
     ):
         return False  # "The Notifications section" is not the link that leads to it.
+    cells = all(c.id in scene.layout.captions and c.row and not roots(c.name) & roots(bare) for c in controls)
+    if found.borrowed and (cells or (bare.endswith(" column") and not found.whole)):
+        return False  # "Urgent priority" is not any priority in a row that has the word somewhere.
     if len(controls) == 1 and bare.endswith((" records", " rows", " entries", " items", " results")) and found.kind:
         return False  # "The customer records" are not the row called Customers.
     if not any(c.id in scene.layout.record_of for c in controls) and not found.kind:

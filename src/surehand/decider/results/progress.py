@@ -96,7 +96,8 @@ def _subject(claim: Claim, scene: Scene) -> Words:
     titles = [c.name for c in scene.layout.controls if c.type == "HeaderItem" or c.id in scene.layout.heading_ids]
     titles += [front.title, front.application] if front else []
     return beyond(
-        content(claim.name), _ANYTHING | _LOADING | scene.layout.row_nouns | roots(" ".join(titles)) | {"both", "all"}
+        content(claim.name),
+        _ANYTHING | _LOADING | scene.layout.row_nouns | roots(" ".join(titles)) | {"both", "all", "any"},
     )
 
 
@@ -107,7 +108,8 @@ def under_way(claim: Claim, scene: Scene) -> Verdict:
         return True
     if found is None or not scene.whole:
         return None
-    return False if _about(claim, scene.earlier) or (general and not _subject(claim, scene)) else None
+    subject = beyond(_subject(claim, scene), messages.DEEDS if scene.layout.is_english else frozenset())
+    return False if _about(claim, scene.earlier) or (general and not subject) else None
 
 
 def finished(claim: Claim, scene: Scene) -> Verdict:

@@ -176,7 +176,8 @@ def asks(claim: Claim, scene: Scene) -> Verdict:
         title = scene.look.window.title if scene.look.window and scene.look.window.dialog else ""
         asking = [c.name for c in inside if c.type == "Text" and "?" in c.name]
         parts = asking or [c.name for c in inside if c.type in ("Text", "Edit", "RadioButton", "Pane")]
-        known.append(roots(" ".join((title, *parts))) | ({"file"} if dialog_is_open("file", scene) else set()))
+        about_a_file = dialog_is_open("file", scene) or re.search(r"\w\.[a-z]", title)
+        known.append(roots(" ".join((title, *parts))) | ({"file"} if about_a_file else set()))
     return (bool(said) and any(not beyond(said, words) for words in known)) or None
 
 

@@ -83,6 +83,14 @@ def state(claim: Claim, scene: Scene) -> Verdict:
         found = Found(tuple(map(lead, scene.layout.main)) if not scene.look.more else (), "some")
     elif not found and claim.place and (among := place(claim.written(claim.place), scene)):
         found = scene.find(claim.name, able, among)
+    if not found and (named := re.fullmatch(r"[Tt]he ([A-Z]\S+(?: [A-Z]\S+)*|\x02\d+\x03) ([a-z]+)", claim.subject)):
+        # "The Secure Delete pragma": after a whole label, a noun that means nothing here is the kind of the control.
+        tabs = (c.name for c in scene.layout.controls if c.type == "TabItem" and scene.state_of(c, "selected"))
+        unknown = beyond(
+            content(named[2]), (scene.words - roots(" ".join(tabs))) | scene.nouns | APPLICATION | {"menu", "dialog"}
+        )
+        exact = scene.named(claim.written(named[1])) if unknown and not claim.place else []
+        found = Found(tuple(c for c in exact if "checkable" in c.states and c.type != "MenuItem"))
     if found.quantifier == "all" and scene.look.more and any(control.row for control in found.controls):
         return None
     if found:

@@ -93,7 +93,7 @@ def _test(claim: Claim) -> Test:
     if re.match(r"contain|includ|list|mention|hold|ha[sv]", claim.how):
         return includes if quoted or _wanted(claim) in _SYMBOLS.values() else _shows
     if re.match(r"show|display|say|read", claim.how):
-        return states_it if quoted else _shows
+        return includes if _wanted(claim) in _SYMBOLS.values() else states_it if quoted else _shows
     if claim.how.endswith((" with", " in")) and "filled" not in claim.how:
         return _ends if claim.how.startswith("end") else _starts
     return equal if quoted else same
@@ -203,6 +203,10 @@ def _is_the_window(claim: Claim, test: Test) -> bool:
     return bool(whole) and claim.bare.rpartition(" ")[2].islower() and test in (includes, states_it, _shows)
 
 
+def _is_headed(claim: Claim, scene: Scene) -> bool:
+    return bool(scene.find(re.sub(r" (?:card|tile)$", "", claim.name), lambda c: c.id in scene.layout.heading_ids))
+
+
 def in_field(claim: Claim, scene: Scene) -> Verdict:
     """For a subject that has a value, and no list or page."""
     wanted, test, front = _wanted(claim), _test(claim), scene.look.window
@@ -215,7 +219,7 @@ def in_field(claim: Claim, scene: Scene) -> Verdict:
     if wanted.isdigit():  # "2 / 5" is 2, and never 5.
         found = [re.sub(r"^(\d+) ?(?:/|of) ?\d+$", r"\1", text) for text in found]
     verdict = agreed(test(text, wanted) for text in found)
-    if verdict is False and not fields and scene.find(claim.name, lambda c: c.id in scene.layout.heading_ids):
+    if verdict is False and not fields and _is_headed(claim, scene):
         return None  # More than its first line stands under a heading.
     if front and found == [front.title]:
         # Beside a dialog's title, the main window's may be meant. An application adds its own name to it.
@@ -234,8 +238,7 @@ def holds(claim: Claim, scene: Scene) -> Verdict:
     wanted, test = _wanted(claim), _test(claim)
     everywhere = _is_the_window(claim, test)
     verdict = in_field(claim, scene)
-    headed = scene.find(claim.name, lambda control: control.id in scene.layout.heading_ids)
-    if verdict is not None or (not everywhere and not headed and held(claim.placed, scene)):
+    if verdict is not None or (not everywhere and not _is_headed(claim, scene) and held(claim.placed, scene)):
         return verdict
     if claim.how == "titled" and re.fullmatch(rf"{THE}(?:{WINDOW}|page)", claim.subject, re.I):
         return agreed(test(title, wanted) or title.startswith(f"{wanted} - ") for title in _titles(claim, scene))

@@ -46,8 +46,11 @@ def _window(claim: Claim, scene: Scene) -> Verdict:
     found = scene.window_is_there(claim.name) or (scene.in_dialog and dialog_is_open(claim.name, scene)) or None
     if found or scene.window_is_there(claim.name) is None:
         return found
-    if claim.denial and look.window and not is_quoted(claim.subject):
-        return False if closed or earlier.windows(claim.name) else None
+    # "An empty Mousepad window" is not told by its title.
+    if (claim.denial and look.window and not is_quoted(claim.subject)) or scene.windows(
+        claim.name.partition(" ")[2] or claim.name
+    ):
+        return False if claim.denial and (closed or earlier.windows(claim.name)) else None
     return False
 
 
