@@ -75,6 +75,7 @@ def test_a_true_sentence_is_not_met_once_it_is_denied(application: str) -> None:
             "There is a row with Ida Lund and Porto",
         ),
         ("tickets queue solved", "Marta Ruiz's ticket is solved", "Marta High's ticket is solved"),
+        ("kanban menu moved", "The card moved from Backlog to Done", "The card moved from Backlog to Mona"),
         ("rbuilds list running", "The Failed counter shows 0", "The Passed counter shows 0"),
         ("rqpdfview main next", "The page number shows 2", "The page number shows 5"),
         ("rrezepte typed saved", "The page shows 4 results", "The page shows 3 results"),

@@ -52,19 +52,17 @@ def judge(sentence: str, evidence: Evidence) -> Verdict:
 def _sentence(text: str, masked: Masked, scene: Scene) -> Verdict:
     parts = list(clauses(text))
     tried: dict[str, Verdict] = {}
-    verdicts = [_clause(clause, masked, scene, tried) for clause in parts]
-    if english := scene.in_english:  # A rough translation can show that a thing is there, but not that it is absent.
-        tried = {}
-        verdicts = [
-            (not _ABSENCE.search(clause) and _clause(clause, masked, english, tried)) or None if own is None else own
-            for clause, own in zip(parts, verdicts, strict=True)
-        ]
-    verdict = every(verdicts)
-    return (
-        True
-        if verdict is None and len(parts) > 1 and messages.announces(masked.meant(text.replace("\xa0", " ")), scene)
-        else verdict
-    )
+    translated: dict[str, Verdict] = {}
+
+    def one(clause: str) -> Verdict:
+        verdict = _clause(clause, masked, scene, tried)
+        # A rough translation can show that a thing is there, but not that it is absent.
+        if verdict is None and scene.in_english and not _ABSENCE.search(clause):
+            return _clause(clause, masked, scene.in_english, translated) or None
+        return verdict
+
+    verdict = every(map(one, parts))
+    return True if verdict is None and len(parts) > 1 and messages.announces(masked.meant(text), scene) else verdict
 
 
 def _clause(clause: str, masked: Masked, scene: Scene, tried: dict[str, Verdict]) -> Verdict:
@@ -77,11 +75,7 @@ def _clause(clause: str, masked: Masked, scene: Scene, tried: dict[str, Verdict]
 def _is_misnamed(clause: str, scene: Scene) -> bool:
     """Words with capitals are names. Those that stand together must do so on the screen: "Anna Haddad" is nobody."""
     first, _, rest = clause.partition(" ")
-    if (
-        first.endswith(",")
-        or beyond(read(first), scene.words)
-        or not beyond(read(first), FILLERS | scene.nouns | _OPENERS)
-    ):
+    if beyond(read(first), scene.words) or not beyond(read(first), FILLERS | scene.nouns | _OPENERS):
         clause = rest  # A sentence's first word has its capital in any case.
     runs = (beyond(content(run), TITLE_CASE) for run in re.findall(r"(?<!\S)[A-Z][^\s,]*(?: [A-Z][^\s,]*)*", clause))
     return any(run and all(beyond(run, label) for label in scene.labels) for run in runs)

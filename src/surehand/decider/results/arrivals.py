@@ -21,8 +21,8 @@ _SPARE = listed(
 )
 _DIALOGS = listed("dialog modal overlay prompt window")
 _NAME_OF_A_PLACE = re.compile(
-    r"\0 (?:[A-Z]|(?:\w+ )?(?:page|screen|view|dialog|window|prompt|(?:sub)?menu|drop-?down|pop-?up|form|tab|panel|section|folder|list|table"
-    r"|settings|details?|contents?)\b)|^[^\0]*\0 options\b"
+    r"\0 (?:[A-Z]|(?:\w+ )?(?:page|screen|view|dialog|window|prompt|(?:sub)?menu|drop-?down|pop-?up|form"
+    r"|tab|panel|section|folder|list|table|settings|details?|contents?)\b)|^[^\0]*\0 options\b"
 )
 _PLACED = re.compile(r"\b(?:in|into|under|on|for|from|at|by) (?!(?:the|an?) (?:page|screen|dialog|menu|popup|modal)\b)")
 

@@ -72,7 +72,8 @@ def became(claim: Claim, scene: Scene) -> Verdict:
     if claim.how.startswith("rename") and not claim.old:
         return replaced(claim, scene)
     if claim.old:
-        return every((now, _is(claim, claim.old, scene.earlier)))
+        moved_to = None if now and _is(claim, claim.value, scene.earlier) else now
+        return every((moved_to, _is(claim, claim.old, scene.earlier)))
     # "Changes to B" may be said of a step that finds it so already; "changed to B" may not.
     moved_on = scene.stepped or (scene.acted and not claim.how.endswith("s"))
     return None if now and moved_on and _is(claim, claim.value, scene.earlier) else now

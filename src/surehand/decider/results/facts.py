@@ -124,6 +124,8 @@ def _without(ours: Words, fact: Fact) -> Words:
     for at in range(len(ours)) if theirs and content(fact.value) else ():
         if [word.text for word in ours[at : at + len(theirs)]] == theirs:
             rest = (*ours[:at], *ours[at + len(theirs) :])
+            if "editable" in fact.control.states and roots_of(ours[at + len(theirs) :][:1]) & {"has", "have"}:
+                return ()  # What is typed as a new name does not have one.
             if not beyond((word for word in rest if word.text in _RELATIONS), roots(fact.label)):
                 return content(" ".join(word.text for word in rest))
     return ()

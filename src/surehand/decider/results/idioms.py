@@ -10,16 +10,15 @@ _LITERAL = rf"(?:{QUOTE}|{NUMBER}(?=$|[ ,])|\S+[.@]\w+|/\S*)"
 _PLAIN = (
     # Words that pick out nothing.
     ("", r"(?:to|for) (?:the user|me|us|you)(?=$|,| and | with )|from (?:view|sight)|on (?:the )?screen(?=$| and )"),
-    ("", r"(?:small|little|simple|standard|usual|brief|dedicated|existing|typed|entered|desired|expected|detailed"
-     r"|whole|entire|decimal|shopping|several|various|generated)(?= [a-z]{3})(?! (?:into|from|with|and|for)\b)"),
+    ("", r"(?:small|little|simple|standard|usual|brief|dedicated|existing|detailed|decimal|shopping|various)"
+     rf"(?= [a-z]{{3}})|(?:typed|entered|pasted)(?= \w+ {QUOTE})"),
     ("", r"(?<=bar )at the (?:bottom|top)|(?:among|in) its (?:entries|items|options)|by default|as before$"),
     ("", r"(?<=button |..icon )(?:in|on) the tool ?bar"),
     ("", rf"(?:the|its) (?:old |previous |original |full )?(?:name|value|header|label),?(?= {QUOTE}| \S+\.\w)"),
-    ("", r"(?:[Tt]he) (?:old|previous|original) (?:value|number|result)(?= \d)"),
     ("", r"green(?= (?:success|confirmation|(?:\w+ )?(?:says|reads|confirms)))|red(?= (?:error|warning|validation))"),
     ("the", r"(?:[Tt]he (?:system|app|application|dialog|toolbar|window)|[A-Z]\w+)['’]s(?= (?:preferences|settings))"
      r"|[Tt]he (?:main )?(?:system|app|application|dialog|toolbar)['’]s"),
-    ("", r"(?:with (?:multiple )?tabs|(?:as|in) a (?:new )?window)$|(?<=rows )of data"),
+    ("", r"(?<=dialog )with (?:multiple|several) tabs|(?<=rows )of data"),
     # Things.
     ("the To field", r"[Tt]he recipient(?: field| address| box)?"),
     ("the From field", r"[Tt]he (?:sender(?: field| address| box)?|From address)"),
@@ -45,9 +44,9 @@ _PLAIN = (
      r"|comes into view|slides (?:in|open)|emerges"),
     ("is open", rf"{_IS} (?:pulled|dropped) down|(?:springs|pops) open|(?<=menu )unfolds"
      r"|(?<=dialog |window )is ready for (?:input|an? [a-z ]+)$"),
+    (r"the \1 is open", r"[A-Z]\w+ (?:opens|brings up|displays) (?:the|its|an?) (.+ (?:dialog|window))$"),
     ("is listed", r"can be found"),
     ("is renamed to", rf"{_IS} renamed(?= [^ ]+$)"),
-    (r"the result is \1", rf"(?:[Ww]e|I) get ({NUMBER})$"),
     ("is gone from", rf"{_IS} (?:taken (?:off|out of)|dropped from)|drops (?:off|out of)"),
     ("is gone", rf"(?<=dialog |window |..menu )(?:shuts|{_IS} (?:shut|exited))|fades (?:out|away)|is out of the way"),
     # States.
@@ -57,8 +56,9 @@ _PLAIN = (
     ("is checked", r"has (?:the|a) (?:radio (?:mark|dot)|dot|bullet)"),
     ("is selected", r"is marked as the (?:current|active|selected) [a-z]+"),
     (r"is \1", r"(?:appears|looks) (disabled|enabled|checked|selected|greyed out)"),
-    ("pressed", r"engaged|depressed|pushed in"),
-    ("is", r"(?:turns|goes|ends up|is formatted)(?: in| as)?(?= (?:\w+ed|blank|empty|bold|italics?)$)"),
+    ("starts with", r"is prefixed (?:with|by)"),
+    ("pressed", r"pressed down|engaged|depressed|pushed in"),
+    ("is", r"(?:turns|goes|ends up|is formatted)(?: in| as)?(?= (?:\w+ed|active|blank|empty|bold|italics?)$)"),
     (r"\1 is unchecked", r"[Tt]he (?:check ?)?box (?:next to|beside|for) (.+) is (?:empty|clear|cleared)"),
     ("", r"[Tt]he (?:check ?box|toggle|switch) (?:next to|beside)"),
     # Values.
@@ -71,7 +71,6 @@ _PLAIN = (
     (r"the \1 is", r"[Tt]he status bar (?:shows|puts) the cursor (?:at|in|on) (line|column)"),
     (r"\1 is open and the document is empty", r"([A-Z]\w+) (?:launches|opens|starts) with an? (?:new,? )?"
      r"(?:blank|empty|untitled) (?:document|file)$"),
-    ("", r"(?<=says )there (?:is|are)(?= \d)"),
     ("is on", r"is in (?:use|effect|force)"),
 )  # fmt: skip
 _PATTERNS = [(re.compile(rf"(?<![^ ])(?:{pattern})(?![^ ,;])"), plain) for plain, pattern in _PLAIN]

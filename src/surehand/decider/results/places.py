@@ -2,6 +2,7 @@
 
 import re
 
+from surehand.decider.places.areas import area
 from surehand.decider.results.claims import THE, WINDOW
 from surehand.decider.results.conventions import is_application
 from surehand.decider.results.english import Words, beyond, content, denies, roots, roots_of
@@ -37,11 +38,8 @@ def place(name: str, scene: Scene) -> list[Control] | None:
         if scene.in_dialog and dialog_is_open(dialog[1] or "", scene):
             return scene.dialog_controls
         return layout.controls if scene.look.window in scene.windows(name) else None
-    if re.fullmatch(rf"{THE}(?:main )?tool ?bar", name, re.I) and not scene.on_page:
-        return [c for c in layout.controls if c.type in ("Button", "CheckBox", "ComboBox") and not c.layer] or None
-    if re.fullmatch(rf"{THE}side ?(?:bar|panel|pane)|{THE}left(?:-hand)? (?:list|panel|pane)", name, re.I):
-        lists = [c for c in layout.controls if c.type in ("List", "Tree", "Table") and c.box.height > c.box.width]
-        return [lists[0], *scene.look.inside(lists[0])] if len(lists) == 1 else None
+    if bar := re.fullmatch(rf"{THE}(?:main )?(tool ?bar|side ?(?:bar|panel|pane)|left(?:-hand)? \w+)", name, re.I):
+        return area(re.sub(r"left\S* (?:list|panel|pane)", "sidebar", bar[1]), scene.look) or None
     if re.fullmatch(rf"{THE}(?:toast|banner|notification|snackbar|notice|message|alert)", name, re.I):
         notices = [c for c in layout.controls if c.layer and (c.type == "StatusBar" or "alert" in c.states)]
         return [control for notice in notices for control in scene.look.inside(notice)] or None

@@ -158,8 +158,9 @@ def _in_place(claim: Claim, scene: Scene) -> Verdict:
         return there(replace(claim, subject=f"the {claim.bare} tab", place="", how="there"), scene)
     among = place(name, scene)
     # "On the Security page" is not beside the entry that leads to it.
-    page = re.search(r"[A-Z].* (?:page|screen|view)$", name) and among is not scene.layout.controls
-    if among is None or (page and not _opened(replace(claim, subject=claim.place, how="open", denial=""), scene)):
+    page = re.search(r"[A-Z].* (?:page|screen|view)$| (?!current)\S+ (?:folder|directory)$", name)
+    entered = replace(claim, subject=claim.place, how="open", denial="")
+    if among is None or (page and among is not scene.layout.controls and not _opened(entered, scene)):
         return None
     if _says_open(claim):
         return _opened(claim, scene)
@@ -191,10 +192,8 @@ def _opened(claim: Claim, scene: Scene) -> Verdict:
         return expanded
     if scene.find(bare, lambda control: control.type == "TabItem"):
         return scene.has_state(f"the {bare} tab", "selected") or None
-    toggles = scene.find(
-        re.sub(r" (?:folder|panel|pane|sidebar)$", "", bare),
-        lambda control: "checkable" in control.states and control.type != "MenuItem",
-    )
+    own = re.sub(r" (?:folder|panel|pane|sidebar)$", "", bare)
+    toggles = scene.find(own, lambda control: "checkable" in control.states and control.type != "MenuItem")
     if toggles and toggles.whole and not toggles.borrowed and claim.how in ("open", "opened", ""):
         return toggles.verdict(lambda control: scene.state_of(control, "checked"))
     if _is_titled(bare, scene.earlier) or not scene.look.windows:

@@ -28,7 +28,7 @@ _SPELT_OUT = (
     (r"(?<= )(?:reflects|describes|presents|features|reveals)(?= )", "shows"),
     (r"(?<= )(?:keeps|retains)(?= (?:the value|the text|\x02))", "holds"),
     (r"(?<= )consists of\b", "is exactly"),
-    (r"(?<= )(?:gains|gets)(?= an? (?:leading )?(?:asterisk|star))", "shows"),
+    (r"(?<= )(?:gains|gets)(?= an? (?:leading )?(?:asterisk|star|\*))", "shows"),
     (r"(?<= )(?:goes|turns|went|turned) (?=gr[ae]y$)gr[ae]y", "is greyed"),
     (r"(?<= )(?:gives|offers|provides) (?:a|the) choice (?:between|of)\b", "offers"),
     (r"(?<= )(?:changes?|updates?|changed|updated) to (include|contain)\b", r"\1s"),

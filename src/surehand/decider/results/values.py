@@ -33,7 +33,7 @@ _STAND_INS = (
 """What else people call the controls that have no name."""
 _OF = re.compile(
     rf"^{THE}(?:text|value|contents?|number) (?:in|of) "
-    r"| (?:at the (?:bottom|top)|(?:in|on) the status bar|level|figure|value|indicator|(?<=page )number)$",
+    r"| (?:at the (?:bottom|top)|(?:in|on) the status bar|level|figure|value|indicator|tile|(?<=page )number)$",
     re.I,
 )
 _LINE = re.compile(rf"{THE}(first|second|third|last) line(?: of (.+))?", re.I)
@@ -100,7 +100,7 @@ def _test(claim: Claim) -> Test:
 
 
 def _wanted(claim: Claim) -> str:
-    return _SYMBOLS.get(re.sub(rf"^{THE}", "", claim.value.lower()), claim.meant(claim.value))
+    return _SYMBOLS.get(re.sub(rf"^(?:any |{THE})", "", claim.value.lower()), claim.meant(claim.value))
 
 
 def _is_valued(control: Control) -> bool:
@@ -131,9 +131,7 @@ def _readings(subject: str, scene: Scene) -> Iterator[list[str]]:
         yield [c.name for c in tabs if scene.state_of(c, "selected")]
     said = content(subject)
     spare = VAGUE | (listed("order cart bill invoice amount price") if "total" in roots(subject) else set())
-    stated = [
-        fact for fact in facts.about(said, scene, spare) if fact.control.type not in (*FIELDS, *ITEMS, "RadioButton")
-    ]
+    stated = [f for f in facts.about(said, scene, spare) if f.control.type not in (*FIELDS, *ITEMS, "RadioButton")]
     yield [
         fact.value for fact in stated if ":" in fact.control.name and not beyond(content(fact.label), roots(subject))
     ]
@@ -150,12 +148,8 @@ def _readings(subject: str, scene: Scene) -> Iterator[list[str]]:
     yield _chosen(subject, scene)
     # "Backlog" is not the number in its heading "Backlog (3)".
     figure = re.search(r"\b(?:count|counter|number|total|amount)\b", subject)
-    yield [
-        f.value
-        for f in stated
-        if f.control.id in layout.captions
-        or (f.control.id not in layout.record_of and (figure or ":" in f.control.name))
-    ]
+    loose = [f for f in stated if f.control.id not in layout.record_of and (figure or ":" in f.control.name)]
+    yield [f.value for f in stated if f in loose or f.control.id in layout.captions]
     if re.fullmatch(rf"{THE}(?:main |page(?:['’]s)? )?head(?:ing|line|er)", subject, re.I) and layout.headings:
         new = [
             heading for heading in layout.headings if scene.before and scene.is_fresh(heading) and "main" not in subject
@@ -197,9 +191,8 @@ def _chosen(subject: str, scene: Scene) -> list[str]:
 
 def _is_the_window(claim: Claim, test: Test) -> bool:
     """ "The page shows" is about all of it, although a text reads "Page 1"."""
-    whole = not beyond(content(claim.placed), APPLICATION | DOCUMENTS) or re.search(
-        rf"(?:^| )(?:{WINDOW}|menu)$", claim.subject
-    )
+    general = not beyond(content(claim.placed), APPLICATION | DOCUMENTS)
+    whole = general or re.search(rf"(?:^| )(?:{WINDOW}|menu)$", claim.subject)
     return bool(whole) and claim.bare.rpartition(" ")[2].islower() and test in (includes, states_it, _shows)
 
 

@@ -7,7 +7,7 @@ from functools import partial
 
 from surehand.checks import Verdict, same_name
 from surehand.decider.results.claims import THE, WINDOW, Claim, is_quoted
-from surehand.decider.results.english import beyond, content, listed, roots, roots_of
+from surehand.decider.results.english import beyond, content, listed, roots
 from surehand.decider.results.kinds import RECORDS
 from surehand.decider.results.messages import is_trouble
 from surehand.decider.results.scene import Scene
@@ -46,12 +46,9 @@ def _window(claim: Claim, scene: Scene) -> Verdict:
     found = scene.window_is_there(claim.name) or (scene.in_dialog and dialog_is_open(claim.name, scene)) or None
     if found or scene.window_is_there(claim.name) is None:
         return found
-    # "An empty Mousepad window" is not told by its title.
-    if (claim.denial and look.window and not is_quoted(claim.subject)) or scene.windows(
-        claim.name.partition(" ")[2] or claim.name
-    ):
-        return False if claim.denial and (closed or earlier.windows(claim.name)) else None
-    return False
+    if claim.denial and look.window and not is_quoted(claim.subject):
+        return False if closed or earlier.windows(claim.name) else None
+    return None if re.match(r"[a-z]+ [A-Z]", claim.name) else False  # No title tells "an empty Mousepad window".
 
 
 def _new_window(claim: Claim, scene: Scene) -> Verdict:
@@ -105,15 +102,7 @@ def dialog_is_open(name: str, scene: Scene) -> Verdict:
     alert = any("alert" in control.states for control in inside)
     asks = any("?" in text for text in texts) or (alert and sum(control.type == "Button" for control in inside) > 2)
     troubled = any(map(is_trouble, texts))
-    verbs = {control.name for control in inside if control.type == "Button"} & {
-        scene.look.window and scene.look.window.title
-    }
-    by_purpose = {
-        "confirm": asks or (bool(verbs) and name.lower() not in ("confirm", "confirmation")),
-        "question": asks,
-        "error": troubled and not asks,
-        "warning": troubled or asks,
-    }
+    by_purpose = {"confirm": asks, "question": asks, "error": troubled and not asks, "warning": troubled or asks}
     by_purpose |= dict.fromkeys(("new", "create", "add"), bool(roots(" ".join(titles)) & {"new", "create", "add"}))
     columns = {control.name.lower() for control in inside if control.type == "HeaderItem"}
     by_purpose |= dict.fromkeys(
@@ -126,13 +115,7 @@ def dialog_is_open(name: str, scene: Scene) -> Verdict:
     said = beyond(content(name), frozenset(purpose for purpose, fits in by_purpose.items() if fits))
     if len(said) < len(content(name)):
         titles += texts
-    known = roots(" ".join(titles))
-    # A form is also called after the button that has opened it.
-    openers = [c.name for c in scene.earlier.look.controls if c.type == "Button" and not scene.earlier.in_dialog]
-    if name.islower() and not (asks or troubled) and len(beyond(said, known)) and scene.stepped:
-        fields = roots(" ".join(control.name for control in inside if "editable" in control.states))
-        known |= fields & roots(" ".join(opener for opener in openers if roots_of(content(opener)) & known))
-    return (name == bare and not beyond(said, known)) or None
+    return (name == bare and not beyond(said, roots(" ".join(titles)))) or None
 
 
 def _menu(claim: Claim, scene: Scene) -> Verdict:
