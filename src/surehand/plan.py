@@ -24,7 +24,7 @@ Sentence = Annotated[str, Field(max_length=LONGEST_SENTENCE)]
 
 
 class Strict(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True, defer_build=True)
 
 
 class Check(Strict):

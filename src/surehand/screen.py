@@ -179,6 +179,8 @@ class Look:
     """Some controls are scrolled out of view and were not read."""
     cut: bool = False
     """The window has more elements than a look reads, so even some that are in view may be left out."""
+    cursor: str = ""
+    """A token that differs when the text cursor or its selection has moved. Empty where that is not known."""
 
     @cached_property
     def by_id(self) -> dict[str, Control]:

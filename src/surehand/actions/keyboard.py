@@ -16,17 +16,25 @@ from surehand.plan import as_text
 from surehand.safeguard import Gesture
 from surehand.safeguard.keys import judged_together, may_open_something
 from surehand.safeguard.programs import is_terminal
-from surehand.screen import UNSURE, Control, Look, skeleton
+from surehand.screen import UNSURE, Control, Layer, Look, skeleton
 
 _KEY_OF = {"\n": "Enter", "\t": "Tab"}
 _BUTTON_DOWN_SECONDS = 0.25
 """A keypad shows a key's button pressed for up to so long, and meanwhile drops that key."""
+_COPY_SECONDS = 0.1
 _TYPOGRAPHY = str.maketrans("“”„‘’–—\xa0", '"""\'\'-- ')
 
 
 def _is_keypad(look: Look) -> bool:
     writing = look.focused is not None and "editable" in look.focused.states
     return not writing and {c.name for c in look.visible if c.type == "Button"} >= set("0123456789")
+
+
+def _only_copies(keys: tuple[Chord, ...], look: Look) -> bool:
+    """Nothing will show for it. A page may do as it likes, and a terminal interrupts its program."""
+    focus = look.focused
+    plain = focus is not None and focus.layer is not Layer.PAGE and not is_terminal(look, focus)
+    return plain and keys == parse_keys("Ctrl+C")
 
 
 class Keys(Move):
@@ -73,6 +81,8 @@ class Press(Keys):
 
     def perform(self) -> None:
         self.run.desktop.press(self.front(), part := self._part())
+        if _only_copies(part, self.before):
+            self.grace = _COPY_SECONDS
         self._went(len(part))
 
     def effect(self, look: Look) -> Verdict:

@@ -20,6 +20,8 @@ from surehand.safeguard.policy import Place
 from surehand.screen import Control, Layer, Look, Value
 from surehand.secrets import Secrets
 
+GRACE_SECONDS = 1.0
+
 
 class NeedsPerson(SurehandError):
     """The step waits for a person who is not there, or who said no. It was not done."""
@@ -58,7 +60,7 @@ class Run:
     ticked: Control | None = None
     """The menu item that was toggled last. Its menu has closed, but its state can still be read."""
     verified: tuple[float, Look] | None = None
-    """The look that ended the last step, and when."""
+    """The look that ended the last move, and when."""
     stopped: threading.Event = field(default_factory=threading.Event)
     """Set by the stop key, and by Ctrl+C."""
 
@@ -126,6 +128,8 @@ class Move:
     needs_window = True
     patience: float | None = None
     """How long an attempt waits for the effect before the next, if not until the deadline."""
+    grace = GRACE_SECONDS
+    """How long to watch for an effect where there may be none."""
     telling = True
     """Its effect is its own, and not merely that something changed."""
 
@@ -226,6 +230,6 @@ def changed(before: Look, after: Look, focus: bool = False) -> bool:
             if c.layer or not in_page or (focus and "focused" in c.states)
         ]
         own = {window.id for window in look.windows if window.process == process}
-        return own, look.window and look.window.title, Counter(controls)
+        return own, look.window and look.window.title, Counter(controls), focus and look.cursor
 
     return seen(before) != seen(after)

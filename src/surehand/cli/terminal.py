@@ -5,9 +5,9 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from rich.console import Console
-from rich.progress import BarColumn, DownloadColumn, Progress, TaskID, TextColumn
 from rich.text import Text
 
 from surehand.desktop.pixels import unread
@@ -16,6 +16,9 @@ from surehand.person import Nobody
 from surehand.plan import as_text
 from surehand.safeguard.meaning import is_secret
 from surehand.screen import Look
+
+if TYPE_CHECKING:
+    from rich.progress import Progress, TaskID
 
 _MARKS = {
     "done": ("ok", "green"),
@@ -76,6 +79,8 @@ class Terminal(Nobody):
                 say(Text("  - ") + line)
 
     def _fetching(self, event: Fetching) -> None:
+        from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
+
         if not self._progress:
             columns = (TextColumn("Fetching the decider's {task.description}"), BarColumn(), DownloadColumn())
             self._progress = Progress(*columns, console=console(errors=True))
@@ -127,10 +132,13 @@ class Terminal(Nobody):
 
     def show_look(self, look: Look) -> None:
         self._output.print(plain(look.window and look.window.title, "bold"))
+        lines = []
         for control in look.visible:
             value = "" if control.value is None else f" = {control.value[:80]!r}"
             states = " ".join(state for state in control.states if state != "enabled")
-            self._output.print(plain(f"{f'[{control.label}]':>6} {control}{value} ") + plain(states, "dim"))
+            lines.append(plain(f"{f'[{control.label}]':>6} {control}{value} ") + plain(states, "dim"))
+        if lines:
+            self._output.print(Text("\n").join(lines))
         if look.cut:
             self._output.print("This list is cut: the window has more elements than a look reads.")
         elif look.more:

@@ -64,7 +64,7 @@ class Loop:
                         self.run.desktop.dismiss()
                 return self._stopped(turn, problem)
             self._record(step, turn, outcome, began, turn.note, step is steps[-1])
-            if outcome == "done" and step.action in ("click", "type", "check", "uncheck") and step is not steps[-1]:
+            if outcome == "done" and step.action != "call" and step is not steps[-1]:
                 turn.sight.hand_on()
             if not turn.sight.look.has_open_menu or turn.consent.irreversible:
                 self._way_in = []

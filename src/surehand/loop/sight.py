@@ -45,6 +45,8 @@ class Sight:
         self._looked = 0.0
         """The time that models had taken by the last look."""
         self._taken = 0.0
+        self._window = run.window
+        """The one that was looked at last."""
         self._overtime: float | None = None
         """Until when this wait goes on in any case, so that a model's answer can be used. It is given once."""
         self._beyond = _NEAR
@@ -71,15 +73,15 @@ class Sight:
     def _points(self) -> bool:
         return self._step.action in (*_CLICKS, "select", "drag")
 
-    def until(self, seconds: float, settle: bool = False) -> Iterator[float]:
+    def until(self, seconds: float, settle: float = 0) -> Iterator[float]:
         """The time waited: at once or when input has settled, after each change, and once more at the deadline.
 
-        The time that a model takes to answer does not count.
+        `settle` is how long input may take to show. The time that a model takes to answer does not count.
         """
         began, self._overtime = self._clock(), None
         self.opinions.begin()
         if settle:
-            self._run.desktop.wait(_POLL_SECONDS)
+            self._run.desktop.wait(min(settle, _POLL_SECONDS))
         while True:
             if self._run.cancelled:
                 raise Cancelled
@@ -90,7 +92,8 @@ class Sight:
             if waited >= end and not self._found_more:
                 return
             self._found_more = False
-            self._run.desktop.wait(max(0, min(_POLL_SECONDS, began + end - self._clock())))
+            if self._window == self._run.window:
+                self._run.desktop.wait(max(0, min(_POLL_SECONDS, began + end - self._clock())))
 
     def _clock(self) -> float:
         return time.monotonic() - self.opinions.seconds
@@ -128,11 +131,12 @@ class Sight:
         return look
 
     def hand_on(self) -> None:
-        """Offer the look that verified this step to the next."""
-        self._run.verified = (self._taken, self.look) if self._beyond == _NEAR else None
+        """Offer the look that verified this move to the next."""
+        same = self._beyond == _NEAR and self._window == self._run.window
+        self._run.verified = (self._taken, self.look) if same else None
 
     def _unchanged(self) -> Look | None:
-        """The last step's look, if it was taken a moment ago and nothing has stirred since it began."""
+        """The last move's look, if it was taken a moment ago and nothing has stirred since it began."""
         run = self._run
         (taken, look), run.verified = run.verified or (0, Look(None)), None
         # With secrets about, the picture has to come before its look.
@@ -142,7 +146,7 @@ class Sight:
     def _again(self, known: Look | None = None) -> Look:
         run = self._run
         look, self._looked = known or run.desktop.look(run.window, self._beyond), self.opinions.seconds
-        self._taken = self._taken if known else time.monotonic()
+        self._taken, self._window = self._taken if known else time.monotonic(), run.window
         hidden = run.ticked and look.window and run.ticked.window == look.window.id and not look.again(run.ticked)
         self.look, self.evidence, self.start = look, look, self.start or look
         if run.ticked and hidden and (item := run.desktop.refresh(run.ticked)):

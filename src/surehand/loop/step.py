@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from surehand.actions import ACTIONS
-from surehand.actions.move import Missing, Move, Run, changed
+from surehand.actions.move import GRACE_SECONDS, Missing, Move, Run, changed
 from surehand.errors import Cancelled, CutShort, NotReady
 from surehand.events import Outcome
 from surehand.loop.consent import Agreed, Consent, Guard
@@ -14,8 +14,6 @@ from surehand.screen import Picture
 from surehand.settings import Settings
 
 MOST_ATTEMPTS = 3
-GRACE_SECONDS = 1.0
-"""How long to watch for an effect where there may be none."""
 
 
 class Turn:
@@ -56,6 +54,8 @@ class Turn:
             except Agreed:
                 if not self.acted:  # Otherwise starting the step again would send its first keys twice.
                     raise
+        if outcome == "done" and not move.final:
+            self.sight.hand_on()
         return outcome
 
     def _act(self, move: Move) -> Outcome | None:
@@ -106,7 +106,8 @@ class Turn:
         expects = move.final and self.step.has_expectation
         repeats = move.final and move.sends_input and self.step.repeat
         may_retry = (move.repeatable or repeats) and not self.consent.irreversible
-        for waited in sight.until(self.seconds, settle=move.sends_input):
+        grace = min(GRACE_SECONDS if expects else move.grace, self.seconds)
+        for waited in sight.until(self.seconds, settle=grace * move.sends_input):
             try:
                 look = sight.after(move)
                 if move.unfinished:
@@ -135,7 +136,7 @@ class Turn:
             # A result that was there before the input proves nothing about it.
             elif (effect and (move.telling or not expects)) or (expects and not self._was_there()):
                 return "done"
-            elif waited >= min(GRACE_SECONDS, self.seconds):
+            elif waited >= grace:
                 self.note = "its expected result was there before it" if expects else "no effect could be seen"
                 return "unconfirmed"
         move.attempt += 1

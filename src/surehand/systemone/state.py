@@ -86,7 +86,8 @@ def _look(state: Mapping[str, Any]) -> Look:
         shown, controls = _shown(given, state.get("dialog"), controls)
     others = [_window(each, -number) for number, each in enumerate(listed if isinstance(listed, list) else (), 1)]
     windows = (*others, *(window for window in shown if window not in others))
-    return Look(shown[-1] if shown else None, tuple(controls), windows, *(state.get(flag) is True for flag in _FLAGS))
+    loading, more, cut = (state.get(flag) is True for flag in _FLAGS)
+    return Look(shown[-1] if shown else None, tuple(controls), windows, loading, more, cut)
 
 
 def _window(given: object, number: int) -> Window:

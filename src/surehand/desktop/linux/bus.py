@@ -28,7 +28,7 @@ NULL_PATH = "/org/a11y/atspi/null"
 _EVENTS = (
     *("object:children-changed", "object:state-changed", "object:text-changed", "object:property-change"),
     *("object:selection-changed", "object:active-descendant-changed", "object:visible-data-changed"),
-    *("window:", "document:"),
+    *("object:text-caret-moved", "object:text-selection-changed", "window:", "document:"),
 )
 _IN_FLIGHT, _MOST_EVENTS = 256, 4096
 _REMEMBERED_CALLS = 8192

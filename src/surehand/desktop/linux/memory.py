@@ -9,7 +9,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from surehand.desktop.linux import pages
-from surehand.desktop.linux.bus import Asker, Call, Ref
+from surehand.desktop.linux.bus import Asker, Call, Ref, method
+from surehand.desktop.linux.roles import Role
 from surehand.desktop.linux.tree import Node
 from surehand.desktop.protocol import Surface
 from surehand.screen import Box, Picture
@@ -62,6 +63,9 @@ class Memory:
                     self._calm[node.ref] = since = calm.get(node.ref, self._taken)
                     if not node.page or self._taken - since >= _LAG_SECONDS:
                         kept |= {ref: self._replies[ref] for ref in (node.ref, *hidden) if ref in self._replies}
+                    if node.type and not (node.page or node.role == Role.TABLE_CELL):
+                        # LibreOffice disables its buttons while it saves, and neither draws nor announces that.
+                        kept.get(node.ref, {}).pop(method(node.ref, "Accessible.GetState"), None)
         if not kept or now > self._emptied + _LONGEST_SECONDS:
             self.forget()
         else:

@@ -8,7 +8,7 @@ from itertools import product
 from pathlib import Path
 
 from surehand.desktop.linux import grids, menu_model, pages
-from surehand.desktop.linux.bus import Bus, Ref, Silent, method
+from surehand.desktop.linux.bus import Bus, Ref, Silent, attribute, method
 from surehand.desktop.linux.controls import STATE_NAMES, content, controls_of, rows_of
 from surehand.desktop.linux.details import complete
 from surehand.desktop.linux.direct import Direct
@@ -32,8 +32,8 @@ class Reader:
     def __init__(self, bus: Bus, screen: Screen) -> None:
         self._bus, self._screen = bus, screen
         self._frames = Frames(bus, screen)
-        self._shortcuts, self._direct = Shortcuts(bus), Direct(bus)
-        self._memory = Memory(self._direct)
+        self._direct = Direct(bus)
+        self._shortcuts, self._memory = Shortcuts(self._direct), Memory(self._direct)
         self._vanished: set[Ref] = set()
         self._looked_at = 0.0
         self.muddled: list[Node] = []
@@ -150,7 +150,14 @@ class Reader:
             or bool(stop and pages.is_fetching(stop.description))
         )
         front = replace(front, terminal=not controls and _holds_a_terminal(front.process))
-        return Look(front, tuple(controls), windows, loading or bool(self.muddled), walk.more, walk.cut)
+        return Look(front, tuple(controls), windows, loading or bool(self.muddled), walk.more, walk.cut, self._cursor())
+
+    def _cursor(self) -> str:
+        texts = [n.ref for n in self.nodes.values() if n.states & State.FOCUSED and n.text is not None]
+        calls = [
+            c for ref in texts for c in (attribute(ref, "Text.CaretOffset"), method(ref, "Text.GetSelection", "i", 0))
+        ]
+        return repr((texts, self._direct.ask(calls))) if texts else ""
 
     def _is_muddled(self, table: Node) -> bool:
         """When Thunar sorts its list, as after a renaming, each cell keeps its place and its old text."""

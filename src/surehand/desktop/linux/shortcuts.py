@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from surehand.desktop.labels import tidy
-from surehand.desktop.linux.bus import Bus, Call, Ref, attribute, method
+from surehand.desktop.linux.bus import Asker, Call, Ref, attribute, method
 from surehand.desktop.linux.roles import Role
 from surehand.desktop.linux.tree import NOWHERE, Node
 from surehand.screen import Control, Look
@@ -14,7 +14,7 @@ _BARS_KEPT = 16
 
 
 class Shortcuts:
-    def __init__(self, bus: Bus) -> None:
+    def __init__(self, bus: Asker) -> None:
         self._bus = bus
         self._bars: dict[Ref, list[tuple[Control, str]]] = {}
         """Reading all of Writer's menus takes longer than a look, and their keys stay the same."""
