@@ -1,4 +1,4 @@
-"""Prints the time of a decision, beside rapidfuzz's. It needs no desktop: python benchmarks/decisions.py"""
+"""Prints the time of a decision, beside rapidfuzz's."""
 
 import sys
 from collections.abc import Iterator, Sequence
@@ -6,8 +6,8 @@ from pathlib import Path
 from statistics import median
 
 from rapidfuzz import process
-from tables import heading, milliseconds, row
 
+from benchmarks.tables import beside, milliseconds
 from surehand.decider import Question
 from surehand.decider.embedded import EmbeddedDecider
 from surehand.screen import Box, Control, Look
@@ -34,7 +34,7 @@ def wordings(entries: Sequence[Entry]) -> dict[str, list[str]]:
 
 
 def decisions() -> None:
-    heading("A decision on both questions", "rapidfuzz on the names alone")
+    row = beside("A decision on both questions", "rapidfuzz on the names alone")
     unused: Iterator[Entry] = iter({entry.labels[0]: entry for group in written() for entry in group}.values())
     decider = EmbeddedDecider()
 
@@ -55,7 +55,3 @@ def decisions() -> None:
     for name in wordings(seen):
         screens = [[next(unused) for _ in range(300)] for _ in range(3)]
         row(f"{name}, 300 new ones", *map(median, zip(*(timed(s, wordings(s)[name][9]) for s in screens), strict=True)))
-
-
-if __name__ == "__main__":
-    decisions()

@@ -7,10 +7,9 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
-from stage import follow, open_page
-from tables import heading, milliseconds, row
-
 import surehand
+from benchmarks.stage import follow, open_page
+from benchmarks.tables import beside, milliseconds
 
 ROUNDS = 9
 TINY = "button { width: 18px; height: 12px; padding: 0; overflow: hidden; font-size: 4px } body { font-size: 8px }"
@@ -60,7 +59,7 @@ def looks(desktop: surehand.Session, folder: Path) -> None:
         rows.append((f"{name} ({len(look.controls)})", (first, plain), (first, pruned), (later, plain)))
     headings = (("A first look", "Plain"), ("A first look", "Pruned"), ("A look after a small change", "Plain"))
     for index, (measure, peer) in enumerate(headings):
-        heading(f"{measure} (controls)", f"{peer} pyatspi walk")
+        row = beside(f"{measure} (controls)", f"{peer} pyatspi walk")
         for name, *times in rows:
             row(name, *times[index])
 
@@ -73,7 +72,7 @@ def many_controls(desktop: surehand.Session, folder: Path) -> None:
         times[len(desktop.look().visible)] = median(first_look() for _ in range(5))
         follow(desktop, "Close the window")
     (few, short), (many, long) = times.items()
-    heading("Ten times the controls", f"{few} controls")
+    row = beside("Ten times the controls", f"{few} controls")
     row(f"A first look at {many:,} controls", long, short)
 
 
@@ -81,6 +80,6 @@ def command() -> None:
     def timed(*arguments: str) -> float:
         return milliseconds(lambda: subprocess.run([sys.executable, *arguments], capture_output=True, check=True))
 
-    heading("From start to exit", "Importing pydantic, typer and rich")
+    row = beside("From start to exit", "Importing pydantic, typer and rich")
     pairs = [(timed("-m", "surehand", "look"), timed("-c", "import pydantic, typer, rich")) for _ in range(ROUNDS)]
     row("`surehand look`, at galculator", *map(median, zip(*pairs, strict=True)))

@@ -1,7 +1,7 @@
 """Prints the time of a step in a Tk window, which is read from its pixels, beside plain RapidOCR on the same window.
 
 sudo apt-get install python3-tk
-.venv/bin/surehand desktop -- .venv/bin/python benchmarks/pixels.py
+.venv/bin/surehand desktop -- .venv/bin/python -m benchmarks.pixels
 """
 
 import resource
@@ -12,9 +12,9 @@ from statistics import median
 
 import mss
 import numpy as np
-from stage import follow
 
 import surehand
+from benchmarks.stage import follow
 
 ROUNDS = 9
 PROGRAM = """

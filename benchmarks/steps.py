@@ -2,21 +2,23 @@
 
 import json
 import time
+from collections.abc import Callable
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 
-from looks import xdotool
-from stage import follow, open_page
-from tables import heading, milliseconds, row
-
 import surehand
+from benchmarks.looks import xdotool
+from benchmarks.stage import follow, open_page
+from benchmarks.tables import beside, milliseconds
 
 CLICKS = 20
 Step = dict[str, object]
 
 
-def _compare(desktop: surehand.Session, name: str, buttons: list[str], checks: list[dict[str, str]]) -> None:
+def _compare(
+    row: Callable[..., None], desktop: surehand.Session, name: str, buttons: list[str], checks: list[dict[str, str]]
+) -> None:
     time.sleep(1)
     places = {control.name: control.box.centre for control in desktop.look().controls}
     plan = [{"instruction": f"Click {button}", "check": check} for button, check in zip(buttons, checks, strict=True)]
@@ -40,13 +42,15 @@ def _digits(count: int) -> list[Step]:
 
 
 def clicks(desktop: surehand.Session, folder: Path) -> None:
-    heading(f"One of {CLICKS} verified clicks, with logs on", "Blind xdotool click and 100 ms")
+    row = beside(f"One of {CLICKS} verified clicks, with logs on", "Blind xdotool click and 100 ms")
     open_page(desktop, folder, 1)
     buttons = list(islice(cycle(("Print note", "Open order", "Sort task", "Mark label", "Copy photo")), CLICKS))
-    _compare(desktop, "A page of 100 buttons", buttons, [{"text": f"Clicks: {n + 1}"} for n in range(CLICKS)])
+    _compare(row, desktop, "A page of 100 buttons", buttons, [{"text": f"Clicks: {n + 1}"} for n in range(CLICKS)])
     follow(desktop, "Open galculator")
     plan = _digits(CLICKS)
-    _compare(desktop, "galculator", [step["instruction"].split()[1] for step in plan], [step["check"] for step in plan])
+    _compare(
+        row, desktop, "galculator", [step["instruction"].split()[1] for step in plan], [step["check"] for step in plan]
+    )
 
 
 def long_plan(desktop: surehand.Session) -> None:
@@ -54,5 +58,6 @@ def long_plan(desktop: surehand.Session) -> None:
         follow(desktop, "Click C")
         return milliseconds(follow, desktop, *_digits(count))
 
-    heading("Ten times the steps", "100 steps")
+    follow(desktop, "Open galculator")
+    row = beside("Ten times the steps", "100 steps")
     row("A plan of 1,000 clicks in galculator", timed(1000), timed(100))

@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 ROWS: list[dict[str, object]] = []
 """All that was printed, for the JSON file."""
-_heading: dict[str, str] = {}
 
 
 def milliseconds(work: Callable[..., object], *arguments: object) -> float:
@@ -14,12 +13,21 @@ def milliseconds(work: Callable[..., object], *arguments: object) -> float:
     return (time.perf_counter() - began) * 1000
 
 
-def heading(measure: str, peer: str) -> None:
-    _heading.update(measure=measure, peer=peer)
-    print(f"\n| {measure} | Surehand, ms | {peer}, ms | Ratio |\n|---|---|---|---|")
+def _shown(cell: object) -> str:
+    return str(cell) if not isinstance(cell, float) else f"{cell:.3g}" if cell < 1000 else f"{cell:,.0f}"
 
 
-def row(name: str, ours: float, peer: float) -> None:
-    ROWS.append(_heading | {"case": name, "ms": ours, "peer_ms": peer, "ratio": ours / peer})
-    times = (f"{each:.3g}" if each < 1000 else f"{each:,.0f}" for each in (ours, peer))
-    print(f"| {name} |", *(f"{each} |" for each in times), f"{ours / peer:.2f} |", flush=True)
+def table(measure: str, *columns: str) -> Callable[..., None]:
+    """Prints a heading, and gives the function that prints a row under it."""
+
+    def row(case: str, *cells: object) -> None:
+        ROWS.append({"measure": measure, "case": case, **dict(zip(columns, cells, strict=True))})
+        print("|", " | ".join(map(_shown, (case, *cells))), "|", flush=True)
+
+    print("\n|", " | ".join((measure, *columns)), "|\n|" + "---|" * (len(columns) + 1), flush=True)
+    return row
+
+
+def beside(measure: str, peer: str) -> Callable[[str, float, float], None]:
+    row = table(measure, "Surehand, ms", f"{peer}, ms", "Ratio")
+    return lambda case, ours, theirs: row(case, ours, theirs, ours / theirs)
