@@ -20,8 +20,7 @@ from surehand.decider.choice import caption
 from surehand.decider.embedding import FILES, Embedder, cached
 from surehand.decider.meaning import MOST_TOKENS
 
-ROUNDS = ((1500, 2e-3), (1200, 1.2e-3))
-"""Steps and learning rate."""
+STEPS, RATE = 1500, 2e-3
 TAUGHT = FOLDER.parent / "src/surehand/decider/meaning.npz"
 WRITTEN_GROUPS, MINED_GROUPS, RIVALS = 5, 1, 2
 PRESSABLE = ("Button", "MenuItem", "Hyperlink")
@@ -140,6 +139,4 @@ if __name__ == "__main__":
     random.seed(0)
     torch.manual_seed(0)
     torch.set_default_device("cuda" if torch.cuda.is_available() else "cpu")
-    teacher = Teacher(list(written()), list(mined()))
-    for steps, rate in ROUNDS:
-        teacher.teach(steps, rate)
+    Teacher(list(written()), list(mined())).teach(STEPS, RATE)

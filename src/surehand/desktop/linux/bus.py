@@ -107,6 +107,7 @@ class Bus:
         usual = f"unix:path={environment.get('XDG_RUNTIME_DIR', '')}/bus"
         self._session_address = environment.get("DBUS_SESSION_BUS_ADDRESS") or usual
         self._watcher = connect_display(environment)
+        self._stacking = self._watcher.get_atom("_NET_CLIENT_LIST_STACKING")
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, name="surehand-bus", daemon=True)
         self._thread.start()
@@ -182,7 +183,9 @@ class Bus:
                     event.type == X.ReparentNotify and event.parent != event.event
                 ):
                     self.withdrawn.discard(event.window.id)
-                if event.type != X.ClientMessage:
+                # The window manager writes its list anew at every click. A true change also moves a window.
+                restacked = event.type == X.PropertyNotify and event.atom == self._stacking
+                if event.type != X.ClientMessage and not restacked:
                     self._note("")
         except error.ConnectionClosedError:
             self._loop.remove_reader(descriptor)
