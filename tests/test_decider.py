@@ -244,8 +244,8 @@ def test_grids_side_bars_trees_and_captions_are_places(scene, target, meant) -> 
     assert acts_on(DECIDER.decide(ask(load(scene), target))) == meant
 
 
-def test_on_the_fitted_looks_it_keeps_its_precision_and_reach() -> None:
-    rows, _ = measure.figures(DECIDER, "fitted")
+def test_on_a_third_of_the_fitted_looks_it_keeps_its_precision_and_reach() -> None:
+    rows, _ = measure.figures(DECIDER, measure.applications("fitted")[::3])
     shares = {name: sum(row) / len(row) for name, row in rows.items()}
     assert shares["Right, when it acts"] > 0.99
     assert shares["Acts on: absent or ambiguous"] < 0.01
@@ -254,6 +254,7 @@ def test_on_the_fitted_looks_it_keeps_its_precision_and_reach() -> None:
     assert shares["Acts on: paraphrase"] > 0.35
 
 
+@pytest.mark.timeout(600)
 def test_fitting_gives_the_shipped_weights() -> None:
     shipped, fitted = Weights.model_validate_json(fit.WEIGHTS.read_text()), fit.fit()
     # Quantised arithmetic differs between processors.

@@ -39,8 +39,8 @@ def answer(decider: Decider, instruction: Instruction) -> Answer:
     return instruction, label, shares.get(label, 0)
 
 
-def figures(decider: Decider, group: str) -> tuple[dict[str, list[bool]], list[Answer]]:
-    answers = [answer(decider, each) for name in applications(group) for each in instructions(name)]
+def figures(decider: Decider, names: Sequence[str]) -> tuple[dict[str, list[bool]], list[Answer]]:
+    answers = [answer(decider, each) for name in names for each in instructions(name)]
     rows: dict[str, list[bool]] = defaultdict(list)
     removed = (answer(decider, without) for each, _, _ in answers for without in spoiled(each))
     rows["Acts on another control when the right one is removed"] = [share >= ACT for _, _, share in removed]
@@ -51,7 +51,7 @@ def figures(decider: Decider, group: str) -> tuple[dict[str, list[bool]], list[A
         if share >= ACT:
             rows["Right, when it acts"].append(label in each.answers)
         rows[f"Acts on: {kind}"].append(share >= ACT)
-    for each in (sentence for name in applications(group) for sentence in sentences(name)):
+    for each in (sentence for name in names for sentence in sentences(name)):
         seen = each.evidence
         asked = Question(seen.look, "click" if seen.acted else "expect", expected=each.text, previous=seen.before)
         met = (decider.decide(asked).done or 0) >= DONE
@@ -96,8 +96,9 @@ def plot(curves: dict[str, list[tuple[float, float, int]]]) -> str:
 
 if __name__ == "__main__":
     group = sys.argv[1] if sys.argv[1:] else "apart"
-    measured = {"Surehand": figures(EmbeddedDecider(), group), "rapidfuzz": figures(Rapidfuzz(), group)}
-    print(f"| {len(applications(group))} applications and pages | Surehand | rapidfuzz |")
+    names = applications(group)
+    measured = {"Surehand": figures(EmbeddedDecider(), names), "rapidfuzz": figures(Rapidfuzz(), names)}
+    print(f"| {len(names)} applications and pages | Surehand | rapidfuzz |")
     for row in sorted(measured["Surehand"][0]):
         cells = (rows[row] for rows, _ in measured.values())
         print(f"| {row} |", *(f"{sum(cell) / len(cell):.1%} ({sum(cell)} of {len(cell)}) |" for cell in cells))

@@ -114,7 +114,8 @@ def _is_same_document(old: str, new: str, scene: Scene) -> bool:
 def is_saved(claim: Claim, scene: Scene) -> Verdict:
     """The mark also goes when the changes are undone, so the text must be seen to be as it was."""
     saved = negate(is_modified(claim, scene))
-    was, now = ([c.value for c in s.look.controls if "multiline" in c.states] for s in (scene.earlier, scene))
+    # An editor may add a last line break as it saves.
+    was, now = ([c.text.rstrip() for c in s.look.controls if "multiline" in c.states] for s in (scene.earlier, scene))
     front = scene.earlier.look.window
     asked_where = front is not None and front.title.lower().startswith("save as")
     return None if saved and not asked_where and (not was or was != now) else saved
