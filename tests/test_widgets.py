@@ -110,7 +110,7 @@ def test_a_date_is_picked_from_a_calendar(desktop, site):
 def test_a_second_item_is_selected_only_where_the_first_stays(desktop, site):
     site.show(
         desktop,
-        """<label>Fruit <select multiple onchange="tell([...selectedOptions].map(o => o.text))">
+        """<label>Fruit <select multiple style="width: 400px" onchange="tell([...selectedOptions].map(o => o.text))">
         <option>Fig<option>Lime<option>Pear</select></label>
         <label>Nut <select size="3"><option>Pecan<option>Cashew</select></label>""",
     )

@@ -36,6 +36,9 @@ def points_of(control: Control, look: Look) -> Iterator[tuple[int, int]]:
         x, y = int(box.x + box.width * across), int(box.y + box.height * down)
         if control.type in ("Document", "Table", "List", "Pane") or not any(part.holds(x, y) for part in parts):
             yield x, y
+    start = box.x + min(6, box.width // 2), box.centre[1]
+    if control.layer is Layer.PAGE and control.type == "ListItem" and not any(part.holds(*start) for part in parts):
+        yield start  # Beside a short option's text, Chromium says that the point is on the list.
     if control.layer is Layer.PAGE and control.type in ("Text", "Hyperlink") and min(box.width, box.height) > 16:
         # Words that wrap are surely at the end of their first line and at the start of their last.
         yield from ((box.right - 4, box.y + 6), (box.x + 3, box.bottom - 6))
