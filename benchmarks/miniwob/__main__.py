@@ -10,7 +10,8 @@ from surehand.errors import UsageError
 
 def show(outcome: Outcome) -> None:
     verdict = "won" if outcome.won else "FALSELY FINISHED" if outcome.finished else "lost"
-    print(f"{outcome.task:28} {outcome.seed:5} {outcome.seconds:5.1f} s  {verdict}  {outcome.why}", flush=True)
+    line = f"{outcome.task:28} {outcome.seed:5} {outcome.seconds:5.1f} s {outcome.reward:5.2f} {verdict} {outcome.why}"
+    print(line, flush=True)
 
 
 def main() -> None:

@@ -15,7 +15,7 @@ from surehand.session import Session
 ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 FIRST_SEED = 1000
 """The templates were written on seeds below this."""
-_LOADING_SECONDS, _REWARD_SECONDS = 30, 2
+_LOADING_SECONDS, _REWARD_SECONDS = 30, 10
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ def play(browser: Browser, task: str, seed: int, planned: bool = False) -> Outco
     except (LookupError, ValueError) as problem:
         why = f"The template did not find what it expected: {problem!r}"
     seconds = round(time.monotonic() - began, 2)
-    episode.ended.wait(_REWARD_SECONDS)
+    episode.ended.wait(1 if why else _REWARD_SECONDS)
     return Outcome(task, seed, episode.sentence, not why, episode.reward, seconds, why)
 
 
