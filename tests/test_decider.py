@@ -227,8 +227,8 @@ def test_a_place_picks_one_control_or_none(target, meant) -> None:
 @pytest.mark.parametrize(
     ("scene", "target", "meant"),
     [
-        ("courses-main", "Enrol in the first card of the second row", "40"),
-        ("courses-main", "Teachers in the right sidebar", "65"),
+        ("classes-main", "Enrol in the first card of the second row", "40"),
+        ("classes-main", "Teachers in the right sidebar", "65"),
         ("devices-main", "Configure Login alerts", "25"),
         ("invoices-main", "the checkbox in the fourth row", "58"),
         ("playlist-main", "Folk > Singles", "16"),

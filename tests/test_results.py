@@ -167,8 +167,8 @@ def test_a_step_that_had_no_effect_is_not_done(scene: str, sentence: str) -> Non
     ],
 )
 def test_a_foreign_message_counts_only_if_the_glossary_has_its_words(text: str, met: bool) -> None:
-    look = altered("rrezepte-saved", "Das Rezept wurde gespeichert.", name=text)
-    assert bool(judge("A message says the file was saved", Evidence(look, load("rrezepte-typed"), acted=True))) is met
+    look = altered("rezepte-saved", "Das Rezept wurde gespeichert.", name=text)
+    assert bool(judge("A message says the file was saved", Evidence(look, load("rezepte-typed"), acted=True))) is met
 
 
 def test_the_file_is_the_one_that_the_step_has_touched() -> None:
