@@ -22,7 +22,10 @@ UNANSWERABLE = ("absent", "ambiguous")
 
 
 def folder(application: str) -> Path:
-    return next(path for group in GROUPS if (path := FOLDER / group / application).is_dir())
+    found = [path for group in GROUPS if (path := FOLDER / group / application).is_dir()]
+    if len(found) != 1:  # One name in both groups would let fitted looks into the held-out figures.
+        raise ValueError(f"{len(found)} folders are called {application}, and there must be one.")
+    return found[0]
 
 
 def applications(group: str) -> list[str]:
