@@ -37,7 +37,7 @@ def _look_after(change: Callable[[], None], desktop: surehand.Session) -> float:
 
 def _walks(process: int, how: str) -> float:
     command = ["/usr/bin/python3", Path(__file__).with_name("peer.py"), str(process), how, str(ROUNDS)]
-    return median(map(float, subprocess.run(command, capture_output=True, check=True).stdout.split()))
+    return median(map(float, subprocess.check_output(command).split()))
 
 
 def looks(desktop: surehand.Session, folder: Path) -> None:

@@ -14,7 +14,11 @@ process, pruned, rounds = int(sys.argv[1]), sys.argv[2] == "pruned", int(sys.arg
 def walk(element, found):
     states = element.getState()
     if not pruned or states.contains(pyatspi.STATE_SHOWING):
-        found.append((element.getRole(), element.name, states, element.queryComponent().getExtents(0)))
+        try:
+            box = element.queryComponent().getExtents(0)
+        except NotImplementedError:
+            box = None
+        found.append((element.getRole(), element.name, states, box))
         for index in range(element.childCount):
             if (child := element.getChildAtIndex(index)) is not None:
                 walk(child, found)
