@@ -117,8 +117,8 @@ def test_the_applications_own_dialog_stops_the_typing(form):
 def test_no_click_is_sent_if_the_window_changes_after_the_last_check(form, x, monkeypatch, mishap):
     check, pending = input.check_unchanged, [mishap]
 
-    def too_early(bus, reader, control):
-        check(bus, reader, control)
+    def too_early(bus, reader, control, even_disabled):
+        check(bus, reader, control, even_disabled)
         if not pending:
             return
         if pending.pop() == "moves":  # By so much that Store comes to lie where Count was.

@@ -9,7 +9,7 @@ import surehand
 # LibreOffice's bridge loads only in the Python that it was built for.
 PYTHON = "/usr/bin/python3"
 BRIDGE = """
-import json, sys, uno
+import json, os, sys, uno
 title, start, rows = json.load(sys.stdin)
 local = uno.getComponentContext()
 resolver = local.ServiceManager.createInstanceWithContext("com.sun.star.bridge.UnoUrlResolver", local)
@@ -25,6 +25,7 @@ for down, row in enumerate(rows):
             cell.String = value
         else:
             cell.Value = value
+os._exit(0)  # In an ordinary exit, the bridge's threads now and then crash on what has been freed.
 """
 
 
@@ -35,7 +36,7 @@ def write_cells(look: surehand.Look, start: str, rows: list[list[float | str]]) 
     request = json.dumps([look.window and look.window.title, start, cells])
     ran = subprocess.run([PYTHON, "-c", BRIDGE], input=request, capture_output=True, text=True, timeout=30)
     if ran.returncode:
-        raise RuntimeError(ran.stderr.strip().splitlines()[-1])
+        raise RuntimeError(ran.stderr.strip().rpartition("\n")[2] or f"The bridge ended with {ran.returncode}.")
 
 
 def as_number(value: float | str) -> float | str:
