@@ -13,7 +13,7 @@ from benchmarks.miniwob.templates import TEMPLATES, Hands, Stopped
 from surehand.session import Session
 
 ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-FIRST_SEED = 2000
+FIRST_SEED = 3000
 """The templates were written on seeds below this."""
 _LOADING_SECONDS, _REWARD_SECONDS = 30, 10
 

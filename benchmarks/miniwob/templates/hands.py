@@ -53,6 +53,7 @@ class Hands:
 
     def browse(self) -> Iterator[Control]:
         """Each control once, while it is in view. It scrolls down until nothing new comes."""
+        self.await_rest()  # An icon that loads late would come out of its order.
         seen: set[str] = set()
         while new := [c for c in self.see() if c.id not in seen and c.box.y >= self._top + _SENTENCE_HEIGHT]:
             seen |= {control.id for control in new}
