@@ -9,8 +9,9 @@ from statistics import median
 
 import surehand
 from benchmarks.looks import xdotool
+from benchmarks.phases import timing_phases
 from benchmarks.stage import follow, open_page
-from benchmarks.tables import beside, milliseconds
+from benchmarks.tables import beside, milliseconds, table
 
 CLICKS = 20
 Step = dict[str, object]
@@ -18,11 +19,13 @@ Step = dict[str, object]
 
 def _compare(
     row: Callable[..., None], desktop: surehand.Session, name: str, buttons: list[str], checks: list[dict[str, str]]
-) -> None:
+) -> dict[str, float]:
+    """Gives the milliseconds of each phase of a click."""
     time.sleep(1)
     places = {control.name: control.box.centre for control in desktop.look().controls}
     plan = [{"instruction": f"Click {button}", "check": check} for button, check in zip(buttons, checks, strict=True)]
-    began, result, ended = time.time(), desktop.run_plan(plan), time.time()
+    with timing_phases() as spent:
+        began, result, ended = time.time(), desktop.run_plan(plan), time.time()
     assert result.finished and not result.skipped and not result.unconfirmed, result
     events = [json.loads(line) for line in (result.logs / "events.jsonl").read_bytes().splitlines()]
     last = [event["time"] for event in events if event["event"] == "step"][-1]
@@ -32,6 +35,9 @@ def _compare(
     row(
         "The same, until the run has listened for errors and written its log", (ended - began) * 1000 / len(plan), blind
     )
+    phases = spent(last)
+    phases["The rest"] = last - began - sum(phases.values())
+    return {phase: seconds * 1000 / len(plan) for phase, seconds in phases.items()}
 
 
 def _digits(count: int) -> list[Step]:
@@ -45,12 +51,16 @@ def clicks(desktop: surehand.Session, folder: Path) -> None:
     row = beside(f"One of {CLICKS} verified clicks, with logs on", "Blind xdotool click and 100 ms")
     open_page(desktop, folder, 1)
     buttons = list(islice(cycle(("Print note", "Open order", "Sort task", "Mark label", "Copy photo")), CLICKS))
-    _compare(row, desktop, "A page of 100 buttons", buttons, [{"text": f"Clicks: {n + 1}"} for n in range(CLICKS)])
+    counts = [{"text": f"Clicks: {n + 1}"} for n in range(CLICKS)]
+    page = _compare(row, desktop, "A page of 100 buttons", buttons, counts)
     follow(desktop, "Open galculator")
     plan = _digits(CLICKS)
-    _compare(
+    calculator = _compare(
         row, desktop, "galculator", [step["instruction"].split()[1] for step in plan], [step["check"] for step in plan]
     )
+    row = table("Where a click's time goes", "galculator, ms", "The page, ms")
+    for phase in page:
+        row(phase, calculator[phase], page[phase])
 
 
 def long_plan(desktop: surehand.Session) -> None:

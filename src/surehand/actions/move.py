@@ -140,6 +140,8 @@ class Move:
         """The look that it acts on."""
         self.attempt = 0
         self.complaint = "Nothing shows that it worked."
+        self.doubt = "no effect could be seen"
+        """Why it is unconfirmed, if it ends so."""
 
     @property
     def chosen(self) -> Control:

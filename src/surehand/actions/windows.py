@@ -170,5 +170,6 @@ class Close(OnWindow):
             return True
         if {window.id for window in members} - {window.id for window in self.before.windows}:
             self.run.enter(main_window(look.windows, self._window).id)
-            return None  # It asks something first, which the next step may answer.
+            self.doubt = "it asks something first"
+            return None  # The next step may answer.
         return False

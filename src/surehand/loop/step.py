@@ -137,7 +137,7 @@ class Turn:
             elif (effect and (move.telling or not expects)) or (expects and not self._was_there()):
                 return "done"
             elif waited >= grace:
-                self.note = "its expected result was there before it" if expects else "no effect could be seen"
+                self.note = "its expected result was there before it" if expects else move.doubt
                 return "unconfirmed"
         move.attempt += 1
         if may_retry and (effect is False or repeats) and move.attempt < MOST_ATTEMPTS:
