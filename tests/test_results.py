@@ -11,6 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from surehand.actions.move import changed
 from surehand.checks import Evidence, Verdict, evaluate
 from surehand.decider.results import judge
 from surehand.plan import Check
@@ -311,3 +312,9 @@ def test_what_a_modal_dialog_hides_is_not_absent() -> None:
     subjects = ({"text": "Omar Haddad"}, {"control": "Add employee"})
     gone = [Check.model_validate(subject | {"absent": True}) for subject in subjects]
     assert [evaluate([check], after("staff-table", "staff-confirm")) for check in gone] == [None, None]
+
+
+@pytest.mark.parametrize(("scene", "counts"), [("rezepte-saved", False), ("qpdfview-main", True)])
+def test_a_new_title_alone_is_an_effect_except_in_a_browser(scene: str, counts: bool) -> None:
+    look = load(scene)
+    assert changed(look, replace(look, window=replace(look.window, title="Another"))) is counts

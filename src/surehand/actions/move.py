@@ -232,6 +232,7 @@ def changed(before: Look, after: Look, focus: bool = False) -> bool:
             if c.layer or not in_page or (focus and "focused" in c.states)
         ]
         own = {window.id for window in look.windows if window.process == process}
-        return own, look.window and look.window.title, Counter(controls), focus and look.cursor
+        # A browser's title follows its document's name late, and would pass for the effect of the next input.
+        return own, not in_page and look.window and look.window.title, Counter(controls), focus and look.cursor
 
     return seen(before) != seen(after)
