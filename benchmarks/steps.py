@@ -17,13 +17,11 @@ CLICKS = 20
 Step = dict[str, object]
 
 
-def _compare(
-    row: Callable[..., None], desktop: surehand.Session, name: str, buttons: list[str], checks: list[dict[str, str]]
-) -> dict[str, float]:
+def _compare(row: Callable[..., None], desktop: surehand.Session, name: str, plan: list[Step]) -> dict[str, float]:
     """Gives the milliseconds of each phase of a click."""
     time.sleep(1)
     places = {control.name: control.box.centre for control in desktop.look().controls}
-    plan = [{"instruction": f"Click {button}", "check": check} for button, check in zip(buttons, checks, strict=True)]
+    buttons = [str(step["instruction"]).removeprefix("Click ") for step in plan]
     with timing_phases() as spent:
         began, result, ended = time.time(), desktop.run_plan(plan), time.time()
     assert result.finished and not result.skipped and not result.unconfirmed, result
@@ -50,14 +48,11 @@ def _digits(count: int) -> list[Step]:
 def clicks(desktop: surehand.Session, folder: Path) -> None:
     row = beside(f"One of {CLICKS} verified clicks, with logs on", "Blind xdotool click and 100 ms")
     open_page(desktop, folder, 1)
-    buttons = list(islice(cycle(("Print note", "Open order", "Sort task", "Mark label", "Copy photo")), CLICKS))
-    counts = [{"text": f"Clicks: {n + 1}"} for n in range(CLICKS)]
-    page = _compare(row, desktop, "A page of 100 buttons", buttons, counts)
+    buttons = enumerate(islice(cycle(("Print note", "Open order", "Sort task", "Mark label", "Copy photo")), CLICKS), 1)
+    plan: list[Step] = [{"instruction": f"Click {name}", "check": {"text": f"Clicks: {n}"}} for n, name in buttons]
+    page = _compare(row, desktop, "A page of 100 buttons", plan)
     follow(desktop, "Open galculator")
-    plan = _digits(CLICKS)
-    calculator = _compare(
-        row, desktop, "galculator", [step["instruction"].split()[1] for step in plan], [step["check"] for step in plan]
-    )
+    calculator = _compare(row, desktop, "galculator", _digits(CLICKS))
     row = table("Where a click's time goes", "galculator, ms", "The page, ms")
     for phase in page:
         row(phase, calculator[phase], page[phase])

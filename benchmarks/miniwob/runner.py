@@ -10,9 +10,9 @@ from typing import Any
 import surehand
 from benchmarks.miniwob.pages import Episode, Site, all_tasks, serving
 from benchmarks.miniwob.templates import TEMPLATES, Hands, Stopped
+from benchmarks.stage import ONLY_LOOPBACK
 from surehand.session import Session
 
-ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 FIRST_SEED = 3000
 """The templates were written on seeds below this."""
 _LOADING_SECONDS, _REWARD_SECONDS = 30, 10
@@ -59,7 +59,7 @@ class Browser:
 
 @contextmanager
 def browsing(model: str | None = None) -> Iterator[Browser]:
-    arguments = {"chromium": [ONLY_LOOPBACK, "--kiosk"]}
+    arguments = {"chromium": [*ONLY_LOOPBACK["chromium"], "--kiosk"]}
     with (
         serving() as site,
         surehand.connect(
