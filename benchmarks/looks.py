@@ -49,7 +49,7 @@ def looks(desktop: surehand.Session, folder: Path) -> None:
         xdotool("key", "7")
 
     rows = []
-    for name in ("Mousepad", "FeatherPad", "LibreOffice Writer", "A page"):
+    for name in ("Mousepad", "FeatherPad", "LibreOffice Writer", "LibreOffice Calc", "A page"):
         open_page(desktop, folder, 3) if name == "A page" else follow(desktop, f"Open {name}")
         time.sleep(2)
         look = desktop.look()

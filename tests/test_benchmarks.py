@@ -21,7 +21,7 @@ def test_every_checker_fails_on_an_untouched_desktop():
 
 
 def test_the_command_runs_tasks_and_writes_json(tmp_path):
-    arguments = ["suite", "--runs", "1", "--json", tmp_path / "rows.json", "--tasks", "note-to-letter", "page-row"]
+    arguments = ["suite", "--runs", "1", "--json", tmp_path / "rows.json", "--tasks", "note-to-letter", "thunar-copy"]
     subprocess.run([sys.executable, "-m", "benchmarks", *arguments], cwd=ROOT, check=True)
     rows = {row["case"]: row for row in json.loads((tmp_path / "rows.json").read_text())["rows"]}
     assert (rows["All"]["Runs"], rows["All"]["Succeeded"]) == (2, 2)

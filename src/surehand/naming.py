@@ -58,6 +58,8 @@ KINDS: dict[str, _Test] = {
     for noun in nouns.split("|")
 }
 _NOUN = "|".join(sorted(map(re.escape, KINDS), key=len, reverse=True))
+_TWO_LETTERS = re.compile(r"[^\W\u2e80-\ud7ff]{2}")
+"""Chinese and Japanese have no spaces to show where a word ends. Such a range takes milliseconds to compile."""
 _ARTICLE = r"(?:(?:the|a|an)\s+)?"
 _ALWAYS_KINDS = ("button", "checkbox", "field", "menu", "dropdown", "drop-down")
 LONGEST_DESCRIPTION = 500
@@ -288,13 +290,15 @@ def has_words(text: str, words: str) -> bool:
     words, lowered = _spaced(words), text.lower()
     if not all(run in lowered for run in re.findall("[a-z]+", words.lower())):  # The pattern is slow to compile.
         return False
-    # Chinese and Japanese have no spaces to show where a word ends.
-    letter = r"[^\W\u2e80-\ud7ff]"
-    before = rf"(?<!{letter})" if re.match(letter, words[:1]) else ""
-    after = rf"(?!{letter})" if re.match(letter, words[-1:]) else ""
+    text, pattern = _spaced(text), _with_whole_numbers(words)
     if re.fullmatch(r"\S+\.[a-z]\w*", words, re.I):
-        before, after = before + r"(?<!\w[-.])", after + r"(?!\.\w)"
-    return bool(words) and re.search(before + _with_whole_numbers(words) + after, _spaced(text), re.I) is not None
+        pattern = rf"(?<!\w[-.]){pattern}(?!\.\w)"
+
+    def splits_a_word(at: int) -> bool:
+        return at > 0 and bool(_TWO_LETTERS.match(text, at - 1))
+
+    places = (found.span(1) for found in re.finditer(f"(?=({pattern}))", text, re.I))
+    return bool(words) and any(not splits_a_word(start) and not splits_a_word(end) for start, end in places)
 
 
 def has_text(text: str, part: str) -> bool:

@@ -49,9 +49,13 @@ class LastClick:
     point: tuple[int, int]
     at: float
 
-    def wait_out(self, control: Control, seconds: float) -> None:
-        """Two presses that are close in place and time are a double click. Outside a page, a button counts both."""
-        if (control.type != "Button" or control.layer is Layer.PAGE) and control.box.holds(*self.point):
+    def wait_out(self, control: Control, seconds: float, count: int = 1) -> None:
+        """Two presses that are close in place and time are a double click. Outside a page, a button counts both.
+
+        GTK's lists take a double click for none if any click came just before it.
+        """
+        near = (control.type != "Button" or control.layer is Layer.PAGE) and control.box.holds(*self.point)
+        if near or count > 1:
             time.sleep(max(0, self.at + seconds - time.monotonic()))
 
 

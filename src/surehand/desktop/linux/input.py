@@ -144,7 +144,7 @@ class Input:
             self.dismiss()
             self._bus.one(method(node.ref, "Action.DoAction", "i", 0))
             return
-        self._clicked.wait_out(control, _DOUBLE_CLICK_SECONDS)
+        self._clicked.wait_out(control, _DOUBLE_CLICK_SECONDS, count)
         spot = self._ready(control)
         if not control.drawn and node.page and node.caption:
             # An icon is often swapped for another under the pointer, and is not there until that has loaded.

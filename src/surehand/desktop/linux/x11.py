@@ -16,6 +16,7 @@ import mss
 from Xlib import X, error
 from Xlib.display import Display
 from Xlib.ext import res
+from Xlib.protocol import request
 from Xlib.protocol.event import ClientMessage
 
 from surehand.desktop.linux.processes import our_lineage
@@ -221,9 +222,11 @@ class Screen:
                 self._frames[number] = self._frames.get(number) or self.frame_of(number)
         clients = {self._frames[window]: window for window in managed if window in self._frames}
         found = []
-        for child in children:
+        # Most are hidden helpers, so all are asked about in one round trip.
+        asked = [request.GetWindowAttributes(self.display.display, defer=True, window=child) for child in children]
+        for child, attributes in zip(children, asked, strict=True):
             with contextlib.suppress(*VANISHED):
-                attributes = child.get_attributes()
+                attributes.reply()
                 if attributes.map_state != X.IsViewable or attributes.win_class == X.InputOnly:
                     continue
                 known = child.id in clients or self._is_popup(child)
