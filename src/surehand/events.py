@@ -79,6 +79,9 @@ class StepEnded:
     """Whether its plan ends with it."""
     agreed: str | None = None
     """For what cannot be undone: by the "person", by "yes" or by "allow"."""
+    start: Look | None = None
+    end: Look | None = None
+    """The step's first look and its last."""
 
 
 @dataclass(frozen=True)

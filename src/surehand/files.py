@@ -1,16 +1,21 @@
 """Plans and settings as users give them: read, checked, and refused with the place and the cause."""
 
+import json
+import os
+import tempfile
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import platformdirs
+import yaml
 from pydantic import ValidationError
 from pydantic_settings import SettingsError
 
 from surehand.documents import check_size, explain, lower_keys, read_file
 from surehand.errors import UsageError
-from surehand.plan import MOST_STEPS, Plan, Step
+from surehand.plan import LONGEST_SENTENCE, MOST_STEPS, Plan, Step
 from surehand.reader import read_step
 from surehand.settings import Settings
 from surehand.ufo.config import read_config, ufo_files
@@ -78,6 +83,44 @@ def plan_from(document: Any, name: str) -> Plan:
         return Plan.model_validate(fields | {"steps": steps})
     except ValidationError as problem:
         raise UsageError(f"{name}: {explain(problem, list(Plan.model_fields))}") from None
+
+
+def _as_written(step: Step) -> str | dict[str, Any]:
+    """Without what reading its instruction gives again."""
+    whole = {key: value for key, value in step.to_json().items() if key != "number"}
+    for dropped in (("action", "target", "text"), ("action", "target")):
+        fields = {key: value for key, value in whole.items() if key not in dropped}
+        with suppress(UsageError):
+            if load_step(fields, step.number) == step:
+                return fields if len(fields) > 1 else step.instruction
+    return whole
+
+
+def plan_text(plan: Plan, as_json: bool = False) -> str:
+    fields = {"format": plan.format} | plan.model_dump(mode="json", exclude_defaults=True, exclude={"steps"})
+    fields["steps"] = list(map(_as_written, plan.steps))
+    if as_json:
+        return json.dumps(fields, indent=2, ensure_ascii=False) + "\n"
+    return yaml.safe_dump(fields, allow_unicode=True, sort_keys=False, width=LONGEST_SENTENCE)
+
+
+def write_whole(path: Path, text: str) -> None:
+    """Whole or not at all, and for its owner alone."""
+    try:
+        with tempfile.TemporaryDirectory(prefix=".draft-", dir=path.parent) as folder:
+            draft = Path(folder, path.name)
+            draft.touch(0o600)
+            with draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+                print(text, end="", file=file, flush=True)
+                os.fsync(file.fileno())
+            draft.replace(path)
+    except OSError as problem:
+        raise UsageError(f"{path} cannot be written: {problem.strerror}.") from None
+
+
+def save_plan(plan: Plan, path: Path) -> None:
+    """As JSON if its name says so, and otherwise as YAML."""
+    write_whole(path, plan_text(plan, path.suffix.lower() == ".json"))
 
 
 def _stored_settings(file: Path, notify: Callable[[str], object]) -> dict[str, Any]:

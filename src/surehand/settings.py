@@ -92,6 +92,7 @@ class Settings(BaseSettings):
     concat_screenshot: bool = False
     include_last_screenshot: bool = True
 
+    desktop: str | None = None
     background: bool = False
     logs: Path | None = Path("logs")
     screen_size: Annotated[str, Field(pattern=r"^[1-9]\d{2,3}x[1-9]\d{2,3}$")] = "1600x1000"

@@ -11,6 +11,25 @@ from typing import Annotated, Literal
 
 import typer
 
+from surehand.cli import batch, hosting, optimize, recipes, record, reporting
+from surehand.cli.options import (
+    Allow,
+    Background,
+    Config,
+    DesktopName,
+    DryRun,
+    FromStep,
+    Inputs,
+    Json,
+    Logs,
+    ModelName,
+    Private,
+    Secrets,
+    Task,
+    WindowTitle,
+    Yes,
+    named_values,
+)
 from surehand.cli.running import connect, fail, print_json, report, rounds, settings_from
 from surehand.cli.terminal import Terminal, console, plain
 from surehand.desktop import Finding, examine, run_privately
@@ -19,7 +38,6 @@ from surehand.errors import SurehandError, UsageError
 from surehand.events import Result
 from surehand.files import load_plan, plan_from
 from surehand.loop.preflight import steps_and_inputs
-from surehand.rules import KINDS
 from surehand.settings import Settings
 from surehand.ufo.config import ufo_files
 from surehand.vault import with_secrets
@@ -28,37 +46,8 @@ _KEYBOARD_INTERRUPT = 130
 """The code that typer makes of a second Ctrl+C."""
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-
-Task = Annotated[str | None, typer.Option(metavar="NAME", help="The log folder's name. By default the date and time.")]
-Logs = Annotated[Path | None, typer.Option(metavar="DIR", help="Where log folders go. By default `logs`.")]
-Config = Annotated[Path | None, typer.Option(metavar="PATH", help="A settings file, or a folder of UFO's.")]
-ModelName = Annotated[str | None, typer.Option(metavar="PROVIDER:MODEL", help="The model that plans.")]
-WindowTitle = Annotated[str | None, typer.Option(metavar="TITLE", help="The window to use, if not the active one.")]
-FromStep = Annotated[int | None, typer.Option(metavar="N", help="Resume at this step.")]
-Yes = Annotated[bool, typer.Option("--yes", help="Agree to every action that cannot be undone.")]
-Allow = Annotated[list[str] | None, typer.Option(metavar="KIND", help=f"Agree to one kind: {', '.join(KINDS)}.")]
-DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the next action, and do nothing.")]
-Secrets = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--secret",
-        metavar="NAME[=SOURCE]",
-        help="A secret input, from env:VARIABLE or keyring:SERVICE/USER. By default SUREHAND_SECRET_NAME.",
-    ),
-]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object on standard output.")]
-Private = Annotated[bool, typer.Option("--private", help="Use a desktop of its own, which ends with the command.")]
-Background = Annotated[
-    bool, typer.Option("--background", help="On Windows: act without the mouse, the keyboard or the foreground.")
-]
-Inputs = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Fill {NAME} in the steps.")]
-
-
-def _inputs(pairs: list[str] | None) -> dict[str, str]:
-    for pair in pairs or ():
-        if "=" not in pair:
-            raise UsageError(f'--set takes NAME=VALUE, and "{pair}" has no "=".')
-    return dict(pair.split("=", 1) for pair in pairs or ())
+for commands in (reporting, hosting, recipes, record, optimize, batch):
+    app.add_typer(commands.app)
 
 
 @app.callback(invoke_without_command=True)
@@ -122,6 +111,7 @@ def run(
     inputs: Inputs = None,
     secrets: Secrets = None,
     private: Private = False,
+    desktop: DesktopName = None,
     background: Background = False,
     window: WindowTitle = None,
     from_step: FromStep = None,
@@ -135,9 +125,17 @@ def run(
 ) -> int:
     """Carry out a request. With no model, it must be a list of steps."""
     settings = settings_from(
-        config, allow, secrets, model=model, logs=logs, background=background, edit_plan=edit_plan, dry_run=dry_run
+        config,
+        allow,
+        secrets,
+        model=model,
+        logs=logs,
+        background=background,
+        desktop=desktop,
+        edit_plan=edit_plan,
+        dry_run=dry_run,
     )
-    return rounds(settings, request, interactive, private, yes, task, as_json, _inputs(inputs), window, from_step)
+    return rounds(settings, request, interactive, private, yes, task, as_json, named_values(inputs), window, from_step)
 
 
 @app.command()
@@ -146,6 +144,7 @@ def run_plan(
     inputs: Inputs = None,
     secrets: Secrets = None,
     private: Private = False,
+    desktop: DesktopName = None,
     background: Background = False,
     window: WindowTitle = None,
     from_step: FromStep = None,
@@ -158,11 +157,11 @@ def run_plan(
     as_json: Json = False,
 ) -> int:
     """Run a plan file, with no planner."""
-    settings = settings_from(config, allow, secrets, logs=logs, background=background, dry_run=dry_run)
+    settings = settings_from(config, allow, secrets, logs=logs, background=background, desktop=desktop, dry_run=dry_run)
     terminal = Terminal(console(as_json))
     piped = "The plan on standard input"
     plan = plan_from(read_document(sys.stdin.buffer, piped), piped) if file == "-" else load_plan(file)
-    given = with_secrets(_inputs(inputs), settings.secrets, plan)
+    given = with_secrets(named_values(inputs), settings.secrets, plan)
     # Refuse it before a desktop starts.
     steps_and_inputs(plan, {name: str(value) for name, value in given.items()}, 1 if from_step is None else from_step)
     with connect(settings, private, terminal) as session:
@@ -174,10 +173,10 @@ def run_plan(
 
 
 @app.command()
-def look(window: WindowTitle = None, config: Config = None, as_json: Json = False) -> None:
+def look(window: WindowTitle = None, desktop: DesktopName = None, config: Config = None, as_json: Json = False) -> None:
     """List the controls of the active window."""
     terminal = Terminal(console(errors=False))
-    with connect(settings_from(config), False, terminal) as session:
+    with connect(settings_from(config, desktop=desktop), False, terminal) as session:
         seen = session.look(window)
     if as_json:
         print_json(seen.to_json())
@@ -185,10 +184,14 @@ def look(window: WindowTitle = None, config: Config = None, as_json: Json = Fals
         terminal.show_look(seen)
 
 
-@app.command(context_settings={"allow_interspersed_args": False})
-def desktop(command: Annotated[list[str], typer.Argument(metavar="-- COMMAND...")], config: Config = None) -> int:
+@app.command("desktop", context_settings={"allow_interspersed_args": False})
+def inside(
+    command: Annotated[list[str], typer.Argument(metavar="-- COMMAND...")],
+    desktop: DesktopName = None,
+    config: Config = None,
+) -> int:
     """Run a command inside a private desktop, and give its exit code."""
-    return run_privately(command, settings_from(config))
+    return run_privately(command, settings_from(config, desktop=desktop))
 
 
 @app.command()

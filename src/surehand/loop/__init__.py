@@ -147,7 +147,9 @@ class Loop:
             after=after,
             last=last,
             agreed=turn.consent.agreed if outcome != "stopped" or turn.acted else None,
+            start=sight.start,
+            end=sight.look,
         )
         self.last_step = ended
         self._emit(ended)
-        self.history.append(replace(ended, look=None, before=None, after=None))
+        self.history.append(replace(ended, look=None, start=None, end=None, before=None, after=None))

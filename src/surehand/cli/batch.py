@@ -1,0 +1,5 @@
+"""`surehand batch` and `surehand worker`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`surehand mcp` and `surehand desktops`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`surehand optimize`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`surehand recipes`."""
+
+import typer
+
+app = typer.Typer()

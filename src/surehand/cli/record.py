@@ -1,0 +1,5 @@
+"""`surehand record`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`surehand report`."""
+
+import typer
+
+app = typer.Typer()
