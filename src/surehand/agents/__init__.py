@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from surehand.actions.move import NeedsPerson
-from surehand.agents.briefing import quoted
 from surehand.agents.host import HostAgent
 from surehand.agents.model import build_model
 from surehand.agents.relevance import Relevance
 from surehand.agents.work import Over, Work
 from surehand.errors import SurehandError
 from surehand.events import Result
+from surehand.listing import quoted
 
 __all__ = ["Relevance", "Work", "build_model", "carry_out"]
 

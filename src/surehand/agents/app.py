@@ -4,11 +4,11 @@ from collections import Counter
 
 from surehand.actions.move import fingerprints, settled_look
 from surehand.agents import briefing
-from surehand.agents.briefing import quoted
 from surehand.agents.replies import AppReply
 from surehand.agents.work import Work
 from surehand.errors import Halt, UsageError
 from surehand.events import Thought
+from surehand.listing import quoted
 from surehand.plan import Step
 from surehand.trace.marks import PASSIVE, is_listed
 

@@ -1,7 +1,6 @@
 """What the agents are shown."""
 
 import io
-import json
 from collections.abc import Mapping, Sequence
 
 from PIL import Image
@@ -10,22 +9,14 @@ from surehand.actions.move import Run
 from surehand.agents.relevance import Note
 from surehand.decider import Question
 from surehand.events import Result, StepEnded
-from surehand.screen import Control, Layer, Look, Picture, Window
+from surehand.listing import MOST_CONTROLS, listing, quoted
+from surehand.screen import Control, Look, Picture, Window
 from surehand.settings import Settings
 from surehand.trace.marks import annotated, image_of, outlined, side_by_side
 
 Pictures = dict[str, Image.Image]
 """Each by what it shows."""
-_MOST_CONTROLS = 400
 _MOST_HISTORY = 60
-_LONGEST_VALUE = 3000
-_UNSAID = {"enabled", "checkable", "submenu", "editable", "truncated", "offscreen"}
-
-
-def quoted(value: object, longest: int = _LONGEST_VALUE) -> str:
-    """Screen text as JSON, which can neither end its line nor close the <screen> element."""
-    text = json.dumps(value, ensure_ascii=False).replace("</", "<\\/")
-    return text if len(text) <= longest else f"{text[:longest]}… ({len(text) - longest} more characters)"
 
 
 def pictures_for_app(
@@ -102,40 +93,6 @@ def for_host(request: str, history: Sequence[str], run: Run, windows: Sequence[W
     )
 
 
-def _line(control: Control) -> str:
-    value = "" if control.value is None else f" = {quoted(control.value)}"
-    said = [state for state in control.states if state not in _UNSAID]
-    said += ["in a pop-up"] * (control.layer is Layer.POPUP)
-    label = "[scrolled away]" if "offscreen" in control.states else f"[{control.label}]"
-    return f"{label} {control.type} {quoted(control.name, 300)}{value}" + f" ({', '.join(said)})" * bool(said)
-
-
-def _listing(look: Look, offered: Sequence[Control], everything: bool) -> list[str]:
-    """A line for each control, and one for each row of a table."""
-    shown = [c for c in look.controls if not (c.type == "DataItem" and c.value == "" and "focused" not in c.states)]
-    wanted = set(shown) & set(offered)
-    most = _MOST_CONTROLS * (4 if everything else 1)
-    kept = {
-        control.id for control in sorted(wanted, key=lambda c: ("offscreen" in c.states, -c.layer, int(c.label)))[:most]
-    }
-    lines: list[str] = []
-    row = ""
-    window = look.window.id if look.window else 0
-    for control in (control for control in shown if control.id in kept):
-        if control.window != window:
-            window = control.window
-            lines.append(f"In {quoted(next((w.title for w in look.windows if w.id == window), ''))}, behind it:")
-        if control.row and control.row == row:
-            lines[-1] += f" | {_line(control)}"
-        else:
-            lines.append(_line(control))
-        row = control.row
-    if left_out := len(shown) - len(kept):
-        asking = "" if everything else ", and SCREENSHOT shows them"
-        lines.append(f"({left_out} more controls are left out; steps can still name them{asking})")
-    return lines
-
-
 def for_app(
     request: str,
     subtask: str,
@@ -154,19 +111,16 @@ def for_app(
         parts.append("\n".join([how, *actions]))
     if stop:
         parts.append(_screen("The last plan stopped:", [f"{key}: {quoted(value)}" for key, value in stop.items()]))
-    parts.append(
-        _screen(
-            title,
-            [f"Title: {quoted(look.window and look.window.title)}", *_listing(look, offered, everything), *below],
-        )
-    )
+    most, cure = (4 * MOST_CONTROLS, "") if everything else (MOST_CONTROLS, ", and SCREENSHOT shows them")
+    lines = listing(look, offered, most, cure)
+    parts.append(_screen(title, [f"Title: {quoted(look.window and look.window.title)}", *lines, *below]))
     return "\n\n".join(parts)
 
 
 def for_viewer(question: Question) -> str:
     look = question.look
     shown = [control for control in look.visible if control.label and control.id not in question.ignored]
-    lines = [f"Title: {quoted(look.window and look.window.title)}", *_listing(look, shown[:_MOST_CONTROLS], True)]
+    lines = [f"Title: {quoted(look.window and look.window.title)}", *listing(look, shown[:MOST_CONTROLS])]
     return f"The expected result:\n{quoted(question.expected, 10_000)}\n\n" + _screen("The window:", lines)
 
 
@@ -174,5 +128,5 @@ def for_evaluation(request: str, history: Sequence[str], run: Run, looks: Sequen
     parts = [*_so_far(request, history, run), _screen("The agent's last word:", [quoted(comment or "")])]
     for look in looks:
         title = f"Title: {quoted(look.window and look.window.title)}"
-        parts.append(_screen("A window now:", [title, *_listing(look, look.controls[:_MOST_CONTROLS], True)]))
+        parts.append(_screen("A window now:", [title, *listing(look, look.controls[:MOST_CONTROLS])]))
     return "\n\n".join(parts)

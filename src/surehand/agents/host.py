@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from surehand.agents import briefing
 from surehand.agents.app import AppAgent
-from surehand.agents.briefing import quoted
 from surehand.agents.evaluation import evaluated
 from surehand.agents.replies import HostReply, PlannedStep
 from surehand.agents.review import review
 from surehand.agents.work import Over, Work
 from surehand.errors import UsageError
 from surehand.events import Result, SubtaskEnded, Thought
+from surehand.listing import quoted
 from surehand.screen import Control, Window
 
 
