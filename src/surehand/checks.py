@@ -144,6 +144,18 @@ class Evidence:
             return None
         return None if self.in_dialog and not known else False
 
+    def dialog_titles(self) -> list[str]:
+        """Of the dialog in front, be it a window or a part of one."""
+        front = self.look.window
+        drawn = [control.name for control in self.look.visible if "dialog" in control.states and control.layer]
+        return [front.title, *drawn] if front and front.dialog else drawn
+
+    def is_in(self, dialog: str) -> bool:
+        """As a step's `dialog` asks."""
+        if dialog in ("none", "any"):
+            return self.in_dialog == (dialog == "any")
+        return any(has_words(title, dialog) for title in self.dialog_titles())
+
     def texts(self, controls: Iterable[Control]) -> list[str]:
         """What a person reads, with the pieces of one line joined."""
         lines: list[str] = []

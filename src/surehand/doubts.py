@@ -34,6 +34,9 @@ class Doubts:
         self._folder = platformdirs.user_state_path("surehand", appauthor=False) / "doubts"
         self._open: set[Path] = set()
         self._open_deeds: set[str] = set()
+        self._deeds: set[str] = set()
+        self.once_only = False
+        """A deed that this run has done counts against another like it, even if it was verified."""
 
     def _files(self, number: int, deed: str, by_plan: bool) -> list[Path]:
         """A plan's step is known by its words. A planner may put it otherwise next time, so there the deed counts."""
@@ -67,7 +70,7 @@ class Doubts:
             self._remove([path])
 
     def of_this_run(self, deed: str) -> bool:
-        return deed in self._open_deeds
+        return deed in (self._deeds if self.once_only else self._open_deeds)
 
     def of_an_earlier_run(self, number: int, deed: str) -> list[Path]:
         if not self._left:
@@ -84,6 +87,7 @@ class Doubts:
         self._write(files := self._files(number, deed, by_plan=True), {"step": number})
         self._open.update(files)
         self._open_deeds.add(deed)
+        self._deeds.add(deed)
 
     def _write(self, files: Sequence[Path], fields: dict[str, int]) -> None:
         try:

@@ -82,6 +82,8 @@ class StepEnded:
     start: Look | None = None
     end: Look | None = None
     """The step's first look and its last."""
+    acted: bool = False
+    """Whether its own input, or a part of it, may have been sent."""
 
 
 @dataclass(frozen=True)

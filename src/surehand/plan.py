@@ -71,6 +71,10 @@ class Step(Strict):
     repeat: bool = False
     optional: bool = False
     irreversible: bool = False
+    always: bool = False
+    """It is done even if its result is there already."""
+    dialog: Annotated[Sentence, Field(min_length=1)] | None = None
+    """Words in the title of the dialog that it is done in; or `any`, or `none`."""
     check: Checks = ()
     number: int = 0
 
@@ -118,6 +122,8 @@ class Step(Strict):
 class Plan(Strict):
     steps: tuple[Step, ...]
     format: Literal[1] = 1
+    version: Annotated[int, Field(ge=1)] | None = None
+    """Of a recipe: how often it has been stored."""
     task: str | None = None
     inputs: dict[str, str | None] = Field(default_factory=dict)
     secrets: Annotated[tuple[str, ...], BeforeValidator(as_list)] = ()

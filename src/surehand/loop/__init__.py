@@ -36,6 +36,8 @@ class Loop:
         self.run, self.panel, self._settings, self._emit = run, panel, settings, emit
         self.guard, self._check = guard, check
         self.history: list[StepEnded] = []
+        self.given: list[Step] = []
+        """The history's steps with their texts, which may be passwords."""
         self.last_step: StepEnded | None = None
         """With its pictures, which the history lets go of."""
         self.halted = False
@@ -149,7 +151,9 @@ class Loop:
             agreed=turn.consent.agreed if outcome != "stopped" or turn.acted else None,
             start=sight.start,
             end=sight.look,
+            acted=turn.acted,
         )
         self.last_step = ended
+        self.given.append(step)
         self._emit(ended)
         self.history.append(replace(ended, look=None, start=None, end=None, before=None, after=None))

@@ -104,6 +104,15 @@ class Sight:
             self._overtime = self._clock()
             raise NotReady("The window keeps changing.")
 
+    def require_dialog(self) -> None:
+        """A dialog that nobody foresaw would take the step's keys, and may have a button of the same name."""
+        seen, wanted = Evidence(self.look), self._step.dialog
+        if wanted and not seen.is_in(wanted):
+            if seen.in_dialog:
+                problem = Missing if self._step.optional and wanted != "none" else NotReady
+                raise problem(f'The dialog "{seen.dialog_titles()[0]}" is in the way.')
+            raise Missing("No dialog is open." if wanted == "any" else f'The dialog "{wanted}" is not open.')
+
     def before(self, move: Move) -> Look:
         run = self._run
         if move.needs_window and run.window is None:

@@ -24,7 +24,7 @@ class Turn:
         self.sight = Sight(run, panel, settings, step)
         self.consent = Consent(run, settings, step, guard)
         self.seconds = step.timeout or (settings.open_timeout if step.action == "open" else settings.step_timeout)
-        self._leftover = False
+        self._leftover = self._begun = False
         self.move: Move | None = None
         self.picture: Picture | None = None
         self.acted = False
@@ -66,9 +66,11 @@ class Turn:
                 early = run.desktop.picture(run.window) if run.secrets and run.window else None
                 move.before = sight.before(move)
                 consent.admit(move)
+                if not self._begun:
+                    sight.require_dialog()
                 aim = move.aim(move.before)
                 sight.decide(aim)
-                if sight.is_done and move.skippable and not consent.may_be_needed(sight):
+                if sight.is_done and move.skippable and not self.step.always and not consent.may_be_needed(sight):
                     return "done" if self.acted else self._skip("its result was there already")
                 if aim:
                     move.control = sight.choose(aim)
@@ -98,6 +100,7 @@ class Turn:
             except (CutShort, Cancelled):
                 self.acted |= self.step.action in ("type", "press")
                 raise
+        self._begun |= move.sends_input
         self.acted |= move.final
 
     def _verify(self, move: Move) -> Outcome | None:
