@@ -126,7 +126,7 @@ class Thought:
     """That of the window that the host agent chose."""
     title: str = ""
     application: str = ""
-    cost: float | None = None
+    usage: Usage = Usage(cost=None)
 
 
 @dataclass(frozen=True)

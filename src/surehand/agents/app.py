@@ -120,7 +120,7 @@ class AppAgent:
         self._plan = [step.discreet().instruction for step in steps]
         thought = Thought(
             "app", reply.observation, reply.thought, reply.status, self._plan, reply.comment, seconds, picture, marked,
-            application=look.window.application if look.window else "", cost=self._work.last_cost,
+            application=look.window.application if look.window else "", usage=self._work.last_usage,
         )  # fmt: skip
         self._work.emit(thought)
         return reply, steps

@@ -104,7 +104,7 @@ class HostAgent:
         reply, seconds = work.ask("host", HostReply, prompt, pictures, check)
         thought = Thought(
             "host", reply.observation, reply.thought, reply.status, agreed or reply.plan, reply.comment, seconds,
-            picture, marks, subtask=agreed[0] if agreed else reply.subtask or "", cost=work.last_cost,
+            picture, marks, subtask=agreed[0] if agreed else reply.subtask or "", usage=work.last_usage,
         )  # fmt: skip
         if reply.status == "CONTINUE" and reply.window:
             chosen = windows[reply.window - 1]

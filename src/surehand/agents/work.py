@@ -42,7 +42,7 @@ class Work:
     relevance: Relevance
     calls: int = 0
     spent: Usage = field(default_factory=Usage)
-    last_cost: float | None = None
+    last_usage: Usage = field(default_factory=Usage)
     open_stop: Result | None = None
     """The last stop, until a later plan has been verified. No agent can call a run finished over it."""
 
@@ -78,8 +78,9 @@ class Work:
             reply = ask(self.settings, role, reply_type, prompt, images, check, lambda: self.run.cancelled, usage)
         finally:
             self.calls += usage.requests
-            self.last_cost = None if usage.cost is None else float(usage.cost)
-            self.spent += Usage(usage.input_tokens, usage.output_tokens, self.last_cost)
+            cost = None if usage.cost is None else float(usage.cost)
+            self.last_usage = Usage(usage.input_tokens, usage.output_tokens, cost)
+            self.spent += self.last_usage
         return reply, time.monotonic() - began
 
     def _limit_reached(self) -> str | None:

@@ -15,13 +15,13 @@ from surehand.events import Asked, Consulted, Ended, Event, Judged, Planned, Ste
 from surehand.screen import Box, Control, Picture
 from surehand.secrets import Secrets
 from surehand.settings import Settings
-from surehand.trace.folder import Folder, check_task_name
+from surehand.trace.folder import REPORT, Folder, check_task_name
 from surehand.trace.marks import annotated, image_of, outlined, side_by_side
 from surehand.trace.responses import Responses
 
 LOG_FORMAT = 1
 
-__all__ = ["Trace", "check_task_name"]
+__all__ = ["LOG_FORMAT", "REPORT", "Trace", "check_task_name"]
 
 
 class Trace:
@@ -39,6 +39,10 @@ class Trace:
         self._in_subtask = False
         self._queue: queue.Queue[tuple[float, Event] | None] = queue.Queue(3)
         self.failure: str | None = None
+        with self._minding_the_disk():
+            chosen = settings.model_dump(include={"model", "act_threshold", "done_threshold"})
+            start = {"time": time.time(), "event": "start", "round": self._round, "request": request}
+            self._append("events.jsonl", start | chosen)
         self._thread = threading.Thread(target=self._work, name="surehand-trace", daemon=True)
         self._thread.start()
 
@@ -134,7 +138,13 @@ class Trace:
             self._append("response.log", self._responses.of_thought(self._number, event, self._paths(pictures)))
             self._number += 1
         said = ("agent", "observation", "thought", "status", "plan", "comment", "seconds", "subtask")
-        return {"event": "thought", **{key: getattr(event, key) for key in said}, "pictures": pictures}
+        return {
+            "event": "thought",
+            **{key: getattr(event, key) for key in said},
+            "window": event.title or None,
+            "usage": vars(event.usage),
+            "pictures": pictures,
+        }
 
     def _step(self, event: StepEnded) -> dict[str, Any]:
         look, control, self._in_subtask = event.look, event.control, True
@@ -155,6 +165,7 @@ class Trace:
             "done": event.done,
             "candidates": event.candidates,
             "agreed": event.agreed,
+            "area": event.before and list(event.before.box),
             "pictures": pictures,
         }
 

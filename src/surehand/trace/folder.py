@@ -16,6 +16,7 @@ from PIL import Image
 
 from surehand.errors import UsageError
 
+REPORT = "report.html"
 _ALWAYS = ("events.jsonl", "response.log", "request.log")
 
 
@@ -55,7 +56,7 @@ class Folder:
         try:
             self.path = _made(logs.expanduser(), task).absolute()
             for name in _ALWAYS:
-                self._open(name, "ab").close()
+                self._end_line(name)
         except OSError as problem:
             raise UsageError(
                 f"No log can be written in {logs}: {problem.strerror}. Choose another with --logs."
@@ -63,6 +64,13 @@ class Folder:
 
     def _open(self, name: str, mode: str) -> io.FileIO:
         return io.FileIO(str(self.path / name), mode, opener=_private)
+
+    def _end_line(self, name: str) -> None:
+        """A line that a power cut left open must not swallow the next round's first."""
+        with self._open(name, "a+b") as file:
+            file.seek(max(0, file.tell() - 1))
+            if file.read(1) not in (b"", b"\n"):
+                file.write(b"\n")
 
     def append(self, name: str, fields: dict[str, Any]) -> None:
         with self._open(name, "ab") as file:
@@ -88,7 +96,7 @@ class Folder:
         return self.put(f"{stem}.png", to_png(image.tobytes(), image.size, level=1) or b"")
 
     def rewrite(self, change: Callable[[Any], Any]) -> None:
-        """Put every line that is there through `change`."""
+        """Put every line that is there through `change`. A report of the old lines goes with them."""
         for path in filter(Path.exists, (self.path / name for name in (*_ALWAYS, "evaluation.log"))):
             lines = path.read_bytes().splitlines(keepends=True)
             changed = lines.copy()
@@ -96,6 +104,7 @@ class Folder:
                 with suppress(ValueError):
                     changed[index] = _line(change(json.loads(line)))
             if changed != lines:
+                (self.path / REPORT).unlink(missing_ok=True)
                 self.put(path.name, b"".join(changed))
 
 

@@ -74,7 +74,7 @@ class Responses:
             "Status": thought.status if thought else "",
             "Plan": list(thought.plan) if thought else [],
             "Comment": thought.comment if thought else "",
-            "Cost": thought.cost if thought and thought is not self._charged else 0,
+            "Cost": thought.usage.cost if thought and thought is not self._charged else 0,
             "time_cost": {"total": round(seconds, 3)},
         }
         self._counts[agent] += 1
