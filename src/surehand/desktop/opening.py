@@ -11,6 +11,7 @@ from surehand.errors import NotInstalled, UsageError
 from surehand.screen import Window
 
 ADDRESS = re.compile(r"([a-z][a-z0-9+.-]+)://", re.I)
+ONLY_ON_LINUX = "Lasting desktops are for Linux. Here, `surehand desktop -- COMMAND` lasts as long as COMMAND."
 MARK = "SUREHAND_PRIVATE_DESKTOP"
 """The variable that holds a private desktop's folder, for every process on it."""
 RUNNABLE = re.compile(

@@ -1,13 +1,14 @@
 """The Linux back end."""
 
+import os
 import subprocess
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 
 from mss import ScreenShotError
 from Xlib.error import ConnectionClosedError
 
-from surehand.desktop.linux import profiles
+from surehand.desktop.linux import lasting, profiles
 from surehand.desktop.linux.desktop import LinuxDesktop as connect
 from surehand.desktop.linux.doctor import examine
 from surehand.desktop.linux.private import PrivateDesktop
@@ -22,8 +23,11 @@ DISCONNECTED = (ConnectionClosedError, BrokenPipeError, ConnectionResetError, Sc
 
 
 def run_privately(command: Sequence[str], settings: Settings) -> int:
-    with closing(PrivateDesktop(settings.screen_size)) as desktop:
-        environment = desktop.environment
+    with ExitStack() as stack:
+        if settings.desktop:
+            environment = lasting.find(settings.desktop).environment(os.environ)
+        else:
+            environment = stack.enter_context(closing(PrivateDesktop(settings.screen_size))).environment
         # An application gets the private profile. Any other command keeps the user's own settings.
         if Catalogue(environment).is_application(command[0]):
             command = profiles.with_arguments(command, environment, settings.launch_arguments)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import platformdirs
 
+from surehand.desktop.linux import lasting
 from surehand.desktop.linux.bus import Bus
 from surehand.desktop.linux.claim import Claim
 from surehand.desktop.linux.input import Input
@@ -44,6 +45,8 @@ class LinuxDesktop(Input):
                 own = PrivateDesktop(settings.screen_size)
                 stack.callback(own.close)
                 self._environment = own.environment
+            elif settings.desktop:
+                self._environment = lasting.find(settings.desktop).environment(os.environ)
             elif settings.background and MARK not in os.environ:
                 raise UsageError("--background is for Windows. Here, --private leaves you your mouse and keyboard.")
             elif is_wayland(os.environ):

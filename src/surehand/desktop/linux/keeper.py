@@ -1,4 +1,4 @@
-"""Cleans up after a private desktop once standard input closes, so also when Surehand itself was killed.
+"""Cleans up after a private desktop once standard input gives a line or closes, as it does if Surehand is killed.
 
 It runs as a script, with the desktop's folder as its argument, and imports nothing of the package.
 """
@@ -67,7 +67,7 @@ def _office_locks(pids: set[int], folder: str) -> list[Path]:
 
 
 def main(folder: str) -> None:
-    sys.stdin.read()
+    sys.stdin.readline()
     living = members(folder, set())
     _let_work_end(living)
     locks = _office_locks(living, folder)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 
-from surehand.desktop.opening import MARK
+from surehand.desktop.opening import MARK, ONLY_ON_LINUX
 from surehand.desktop.protocol import BackEnd
 from surehand.desktop.windows import sdk
 from surehand.desktop.windows.background import Background
@@ -24,11 +24,15 @@ DISCONNECTED = ()
 
 def connect(settings: Settings, private: bool, cancelled: Callable[[], bool]) -> BackEnd:
     """Windows sends real input to the desktop on the screen only."""
+    if settings.desktop and not private:
+        raise UsageError(ONLY_ON_LINUX)
     unseen = private or settings.background or MARK in os.environ
     return (Background if unseen else RealInput)(settings, private, cancelled)
 
 
 def run_privately(command: Sequence[str], settings: Settings) -> int:
+    if settings.desktop:
+        raise UsageError(ONLY_ON_LINUX)
     if not (program := which(command[0])):
         raise UsageError(f'"{command[0]}" cannot be run: there is no such .exe file. Check its name and PATH.')
     start = STARTUPINFOW(dwFlags=sdk.STARTF_USESTDHANDLES)
