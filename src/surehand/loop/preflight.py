@@ -23,13 +23,13 @@ def _texts(step: Step) -> list[str]:
     return [text for text in (step.target, step.text, step.expected, *checked) if text]
 
 
-def _names_used(step: Step) -> set[str]:
+def names_used(step: Step) -> set[str]:
     return set(names_in(" ".join((*_texts(step), str(step.arguments)))))
 
 
 def check_length(step: Step, known: Mapping[str, Value]) -> int:
     """Refuse a step that its values would make too long, without putting them in. Gives its length with them."""
-    growth = {name: len(as_text(known[name])) - len(name) - 2 for name in _names_used(step) if name in known}
+    growth = {name: len(as_text(known[name])) - len(name) - 2 for name in names_used(step) if name in known}
     *lengths, arguments = (
         len(text) + sum(growth.get(name, 0) for name in names_in(text))
         for text in (*_texts(step), str(step.arguments or ""))
@@ -40,7 +40,7 @@ def check_length(step: Step, known: Mapping[str, Value]) -> int:
     return sum(lengths) + arguments
 
 
-def _name_given(step: Step) -> str | None:
+def name_given(step: Step) -> str | None:
     return step.text if step.action in ("read", "call") else step.target if step.action == "ask" else None
 
 
@@ -56,21 +56,21 @@ def steps_and_inputs(plan: Plan, given: Mapping[str, str], first: int) -> tuple[
             raise UsageError(f'"{name}" cannot name an input. Use letters, digits and _.')
     if missing := [name for name in plan.inputs if name not in inputs]:
         raise UsageError(f'The input "{missing[0]}" has no value. Give it with --set {missing[0]}=VALUE.')
-    later = {_name_given(step): step.number for step in reversed(plan.steps)}
+    later = {name_given(step): step.number for step in reversed(plan.steps)}
     known = set(inputs)
     for step in plan.steps[first - 1 :]:
-        if early := sorted(name for name in _names_used(step) - known if name in later):
+        if early := sorted(name for name in names_used(step) - known if name in later):
             raise UsageError(
                 f"Step {step.number} uses {{{early[0]}}}, which step {later[early[0]]} reads and which has no value "
                 f"by then. Read it first, or give it with --set {early[0]}=VALUE."
             )
-        known.add(_name_given(step) or "")
+        known.add(name_given(step) or "")
     return plan.steps[first - 1 :], inputs
 
 
 def check_steps(steps: Sequence[Step], run: Run, has_window: bool) -> None:
     """Refuse an application that is not installed, a key that does not exist, or input with no window to take it."""
-    unread = {_name_given(step) for step in steps}
+    unread = {name_given(step) for step in steps}
     known, touched, length = run.inputs | run.values, False, 0
     for step in steps:
         try:
@@ -78,7 +78,7 @@ def check_steps(steps: Sequence[Step], run: Run, has_window: bool) -> None:
                 raise UsageError(f"With its values put in, the plan passes the limit of {LARGEST_FILE:,} characters.")
             if step.action == "call":
                 action_called(step.target or "", run.actions)
-            if not _names_used(step) & unread:
+            if not names_used(step) & unread:
                 _check(step.filled(known), run, touched)
         except UsageError as problem:
             raise type(problem)(f"Step {step.number}, “{step.instruction:.200}”: {problem}") from None

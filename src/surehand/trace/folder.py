@@ -33,7 +33,7 @@ def _line(fields: Any) -> bytes:
     return (json.dumps(fields, ensure_ascii=False) + "\n").encode(errors="backslashreplace")
 
 
-def _made(logs: Path, task: str | None) -> Path:
+def task_folder(logs: Path, task: str | None) -> Path:
     logs.mkdir(parents=True, exist_ok=True)
     if task:
         folder = logs / task
@@ -54,7 +54,7 @@ def _made(logs: Path, task: str | None) -> Path:
 class Folder:
     def __init__(self, logs: Path, task: str | None) -> None:
         try:
-            self.path = _made(logs.expanduser(), task).absolute()
+            self.path = task_folder(logs.expanduser(), task).absolute()
             for name in _ALWAYS:
                 self._end_line(name)
         except OSError as problem:
