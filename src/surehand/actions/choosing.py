@@ -22,7 +22,7 @@ _MAY_HIDE_A_TICK = ("MenuItem", "Text")
 _LISTS = ("List", "Table", "Tree")
 
 
-def _path(target: str | None) -> list[str]:
+def menu_path(target: str | None) -> list[str]:
     masked = Masked(target or "")
     parts = [masked.written(part) for part in re.split(r"\s*(?:->|>|→)\s*", masked.text)]
     return parts if all(parts) else [target or ""]
@@ -150,7 +150,7 @@ class Tick(InMenu):
 
 
 def _through_menus(run: Run, step: Step, last: type[InMenu]) -> Iterator[Move]:
-    *menus, item = _path(step.target)
+    *menus, item = menu_path(step.target)
     menu = None
     for name in menus:
         opening = OpenMenu(run, step, name, menu)
