@@ -72,6 +72,7 @@ class Scene:
     text: int | None = None
     """Of the field that has the focus, if all of it can be read."""
     cells: int | None = None
+    page: bool = False
     menu: bool = False
     dialog: bool = False
     can_cancel: bool = False
@@ -97,6 +98,7 @@ class Scene:
             cursor="" if focus and _is_cell(focus) else look.cursor,
             text=hash(focus.value) if focus and readable and MASK not in (focus.value or "") else None,
             cells=hash(cells) if whole else None,
+            page=any(c.layer is Layer.PAGE for c in look.controls) or (bool(dialog) and not window.dialog),
             menu=look.has_open_menu,
             dialog=bool(dialog) and not any(c.type == "ProgressBar" for c in dialog),
             can_cancel=any(c.type == "Button" and normal(c.name) in _CANCEL for c in dialog),
@@ -155,7 +157,7 @@ class Taken:
         """It was seen to work, would be the same step with other inputs, and tests nothing but its own effect."""
         step = self.step
         special = step.irreversible or step.optional or step.repeat or self.agreed or names_in(step.target or "")
-        return self.outcome == "done" and not special and not _tests_something(self)
+        return self.outcome == "done" and not special and not tests_something(self)
 
     @property
     def opens_menu(self) -> bool:
@@ -196,7 +198,7 @@ def detours(taken: Sequence[Taken]) -> list[Detour]:
     return found[::-1]
 
 
-def _tests_something(taken: Taken) -> bool:
+def tests_something(taken: Taken) -> bool:
     """A tab may be visited only to see that it says "Paid"."""
     step = taken.step
     said = [step.expected, *(text for c in step.check for text in (c.window, c.text, c.value, c.contains))]
@@ -333,7 +335,7 @@ def _only_opens(opener: Taken) -> bool:
     return form or bool(_ONLY_SHOWS.match(opener.name))
 
 
-def _uses_history(taken: Taken) -> bool:
+def uses_history(taken: Taken) -> bool:
     by_key = any(chord == _UNDO or set(chord) in _REDO for chord in taken.keys)
     return by_key or taken.name.startswith(("undo", "redo", "repeat"))
 
@@ -358,7 +360,7 @@ def _undoes_typing(span: list[Taken], rest: list[Taken]) -> bool:
         return False
     # The document now counts as changed, which the next text would bring about anyway.
     goes_on = bool(rest) and rest[0].step.action == "type" and rest[0].after.focus == before.focus
-    return (before.same_as(after) or goes_on) and not any(map(_uses_history, rest))
+    return (before.same_as(after) or goes_on) and not any(map(uses_history, rest))
 
 
 def _undoes_cell(span: list[Taken], rest: list[Taken]) -> bool:
@@ -367,7 +369,7 @@ def _undoes_cell(span: list[Taken], rest: list[Taken]) -> bool:
     undoes = last.keys == (_UNDO,) or (last.step.action == "menu" and last.name.startswith("undo"))
     restored = first.before.cells is not None and first.after.cells != first.before.cells == last.after.cells
     typed = len(span) == 2 and _fills(first) and _is_cell_fill([first]) and _is_cell_fill(rest[:1])
-    return typed and undoes and restored and not any(map(_uses_history, rest))
+    return typed and undoes and restored and not any(map(uses_history, rest))
 
 
 def _superseded(span: list[Taken], rest: list[Taken]) -> Kind | None:
@@ -383,7 +385,7 @@ def _superseded(span: list[Taken], rest: list[Taken]) -> Kind | None:
         return "visit" if all(each.step.action in ("scroll", "hover") for each in between) else None
     if first.opens_menu and not between and _in_bar(first) and last.opens_menu and _in_bar(last):
         return "menu" if first.key != last.key else None
-    if not (_fills(first) and _fills(last) and all(map(_fills, between))) or any(map(_uses_history, rest)):
+    if not (_fills(first) and _fills(last) and all(map(_fills, between))) or any(map(uses_history, rest)):
         return None
     same = first.key == last.key or (_is(first, "RadioButton") and first.key in last.released)
     if first.step.action == last.step.action == "select":
