@@ -1,7 +1,9 @@
 """What a person sees of a run in the terminal, and how they are asked."""
 
 import re
+import shlex
 import signal
+import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -129,6 +131,8 @@ class Terminal(Nobody):
             say(plain(f"{result.decider_calls} calls to the decision model", "dim"))
         if result.logs:
             say(plain(f"Pictures and log: {result.logs}"))
+            join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+            say(plain(f"For a report: {join(['surehand', 'report', str(result.logs)])}", "dim"))
 
     def show_look(self, look: Look) -> None:
         self._output.print(plain(look.window and look.window.title, "bold"))

@@ -116,7 +116,7 @@ class Calls:
             if self._waiting and not acts:
                 raise ToolError("A plan is waiting for the person's answer. A new plan would give that one up.")
             self._give_up(self._waiting)
-            forms = context.client_capabilities and context.client_capabilities.elicitation
+            forms = context.client_capabilities.elicitation if context.client_capabilities else None
             call = _Call(forms is not None and (forms.form is not None or forms.url is None))
             self._thread.submit(self._run, call, work).add_done_callback(call.tell)
         try:
