@@ -4,9 +4,10 @@ import base64
 import hashlib
 import re
 import time
+from functools import cache
 from importlib.resources import files
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from surehand.report.lines import Log
@@ -21,7 +22,7 @@ def _printable(value: object) -> object:
     return _UNPRINTABLE.sub("�", value) if type(value) is str else value
 
 
-def duration(seconds: float) -> str:
+def _duration(seconds: float) -> str:
     if seconds < 59.95:
         return f"{seconds * 1000:.0f} ms" if seconds < 0.9995 else f"{seconds:.1f} s"
     minutes, rest = divmod(round(seconds), 60)
@@ -44,7 +45,8 @@ def _asset(name: str) -> tuple[Markup, str]:
     return Markup(text), f"sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}"
 
 
-def render(log: Log) -> str:
+@cache
+def _template() -> Template:
     templates = Environment(
         loader=PackageLoader(__package__, "."),
         autoescape=True,
@@ -53,18 +55,15 @@ def render(log: Log) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    rounds = rounds_of(log)
     templates.filters |= {
-        "duration": duration,
+        "duration": _duration,
         "clock": lambda moment, form="%H:%M:%S": time.strftime(form, time.localtime(moment)),
         "count": "{:,}".format,
     }
-    templates.globals["album"] = Album(log, _pictures(rounds))
-    return templates.get_template("report.html").render(
-        log=log,
-        task=log.folder.resolve().name,
-        rounds=rounds,
-        now=time.time(),
-        style=_asset("report.css"),
-        script=_asset("report.js"),
-    )
+    return templates.get_template("report.html", globals={"style": _asset("report.css"), "script": _asset("report.js")})
+
+
+def render(log: Log) -> str:
+    rounds, now = rounds_of(log), time.time()
+    album = Album(log, _pictures(rounds))
+    return _template().render(log=log, task=log.folder.resolve().name, rounds=rounds, album=album, now=now)

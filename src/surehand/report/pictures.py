@@ -32,6 +32,7 @@ class Picture:
     number: int
     width: int
     height: int
+    blank: bool
 
 
 class Album:
@@ -59,7 +60,7 @@ class Album:
             if (digest := hashlib.sha256(data).digest()) not in self._files:
                 image = Image.open(io.BytesIO(data), formats=["PNG"]).convert("RGB")
                 self.layers.append(self._layers(image))
-                self._files[digest] = Picture(len(self.layers) - 1, *image.size)
+                self._files[digest] = Picture(len(self.layers) - 1, *image.size, blank=bool(image.getcolors(1)))
         except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
             return None
         return self._files[digest]

@@ -5,7 +5,7 @@ const root = document.documentElement, zoom = one("#zoom"), help = one("#help");
 const album = JSON.parse(one("#album").textContent);
 const rounds = all(".round");
 const rows = new Map(all(".timeline li a").map((row) => [row.hash.slice(1), row]));
-let shown = null;
+let shown = null, byKey = false;
 
 async function decoded(source) {
   const image = new Image();
@@ -25,28 +25,51 @@ async function composed(layers) {
 }
 
 // Only what is in view holds decoded pixels, however long the run was.
-async function develop(shot) {
-  const image = await decoded(await composed(album.layers[shot.dataset.picture]));
-  image.alt = shot.dataset.alt;
-  if (shot.offsetParent && !one("img", shot)) shot.prepend(image);
+async function develop(shot, caption) {
+  const source = await composed(album.layers[shot.dataset.picture]);
+  if (!shot.offsetParent || one("img", shot)) return;
+  shot.prepend(Object.assign(new Image(), { src: source, alt: caption }));
 }
 
-const scales = new ResizeObserver((changes) => {
-  for (const { target, contentRect } of changes) {
-    if (contentRect.width) target.style.setProperty("--shrunk", target.viewBox.baseVal.width / contentRect.width);
+function showCopy(figure, frame) {
+  const shot = one(".shot", figure).cloneNode(true);
+  shot.removeAttribute("aria-label");
+  shot.disabled = frame.matches("#zoom *");
+  frame.replaceChildren(shot);
+  develop(shot, one("figcaption", figure).textContent);
+}
+
+function centre(frame, outline) {
+  const { x, y, width, height } = outline.getBBox(), svg = one("svg", frame);
+  const scale = svg.clientWidth / svg.viewBox.baseVal.width;
+  // A wide field or a document has its text at the top left.
+  const start = (from, size, room) => from * scale - Math.max(12, (room - size * scale) / 2);
+  frame.scrollTo(start(x, width, frame.clientWidth), start(y, height, frame.clientHeight));
+}
+
+const outlineIn = (article) => one("figure .chosen", article) ?? one("figure .rival", article);
+
+// In a large window a control is too small to read, so it is also shown at its own size.
+function closeUp(article) {
+  const outline = outlineIn(article), svg = outline?.ownerSVGElement;
+  if (!outline || svg.clientWidth > 0.6 * svg.viewBox.baseVal.width) return;
+  for (const figure of all("figure", article)) {
+    if (one("svg", figure)?.getAttribute("viewBox") !== svg.getAttribute("viewBox")) continue;
+    const frame = figure.appendChild(Object.assign(document.createElement("div"), { className: "closeup", inert: true }));
+    showCopy(figure, frame);
+    centre(frame, outline);
   }
-});
+}
 
 function mark(article, on) {
-  const row = rows.get(article.id), round = article.closest(".round");
+  const row = rows.get(article.id), round = article.closest(".round"), tab = one(`.rounds [href="#${round.id}"]`);
   for (const part of [article, round, one(`.strip [data-for="${article.id}"]`)]) part?.classList.toggle("shown", on);
-  for (const link of [row, one(`.rounds [href="#${round.id}"]`)]) link?.setAttribute("aria-current", on);
+  for (const link of [row, tab]) link?.setAttribute("aria-current", on);
   row.tabIndex = on ? 0 : -1;
-  for (const shot of all(".shot", article)) {
-    if (on) develop(shot);
-    else one("img", shot)?.remove();
-    scales[on ? "observe" : "unobserve"](one("svg", shot));
-  }
+  if (!on) return all("img, .closeup", article).forEach((part) => part.remove());
+  for (const shot of all(".shot", article)) develop(shot, one("figcaption", shot.parentNode).textContent);
+  closeUp(article);
+  if (tab) tab.parentNode.scrollLeft = tab.offsetLeft - (tab.parentNode.clientWidth - tab.offsetWidth) / 2;
 }
 
 function show(id) {
@@ -69,9 +92,10 @@ function go(id) {
   else if (inTimeline) rows.get(shown.id).focus({ preventScroll: true });
   one("#spoken").textContent = one("header", shown).innerText;
   if (id !== shown.id) return;
-  // The timeline stays under the pointer, and the step comes into view beside or below it.
+  // A row that was clicked stays under the pointer if it can.
   const panes = shown.closest(".panes"), top = panes.getBoundingClientRect().top;
-  if (top < 0 || top > innerHeight * 0.6) panes.scrollIntoView();
+  const cut = byKey ? shown.getBoundingClientRect().bottom > innerHeight : top > innerHeight * 0.6;
+  if (top < 0 || cut) panes.scrollIntoView();
 }
 
 function move(by, wanted = () => true) {
@@ -81,17 +105,13 @@ function move(by, wanted = () => true) {
 }
 
 function enlarge(side) {
-  const figures = all("figure", shown), figure = figures[side] ?? figures[0];
-  const shot = figure && one(".shot", figure)?.cloneNode(true);
-  if (!shot) return zoom.close();
-  shot.disabled = true;
-  shot.title = "";
+  const figures = all("figure", shown), figure = figures[side] ?? figures[0], frame = one("div", zoom);
+  if (!figure || !one(".shot", figure)) return zoom.close();
   zoom.dataset.side = side;
   one("b", zoom).textContent = `${one("figcaption", figure).textContent}: ${one("h3", shown).textContent}`;
-  one("div", zoom).replaceChildren(shot);
-  one("svg", shot).style.removeProperty("--shrunk");
+  showCopy(figure, frame);
   if (!zoom.open) zoom.showModal();
-  develop(shot);
+  if (outlineIn(shown)) centre(frame, outlineIn(shown));
 }
 
 function filter(field) {
@@ -101,6 +121,14 @@ function filter(field) {
     row.parentNode.hidden = field.value.trim() && (row.hash.endsWith("plan") || !words.every((word) => text.includes(word)));
   }
   one(".none", timeline).hidden = Boolean(one("li:not([hidden])", timeline));
+}
+
+function remembering(use) {
+  try {
+    use(sessionStorage);
+  } catch {
+    // A mail client's preview refuses storage.
+  }
 }
 
 const system = matchMedia("(prefers-color-scheme: dark)");
@@ -115,6 +143,7 @@ const deeds = {
   theme() {
     root.dataset.theme = isDark() ? "light" : "dark";
     showTheme();
+    remembering((store) => store.setItem("surehand-theme", root.dataset.theme));
   },
 };
 const keys = {
@@ -127,6 +156,7 @@ const keys = {
 
 addEventListener("keydown", (event) => {
   const { key, target } = event;
+  byKey = true;
   if (!shown || help.open || event.metaKey || event.ctrlKey !== event.altKey) return; // AltGr counts as both.
   if (target.matches("input")) {
     if (key !== "Enter" && key !== "ArrowDown") return;
@@ -150,11 +180,13 @@ addEventListener("click", (event) => {
   else if (event.target === zoom) zoom.close();
 });
 
+addEventListener("pointerdown", () => (byKey = false));
 addEventListener("input", (event) => filter(event.target));
 addEventListener("hashchange", () => go(location.hash.slice(1)));
 system.addEventListener("change", showTheme);
 
 root.classList.add("live");
+remembering((store) => (root.dataset.theme = store.getItem("surehand-theme") ?? ""));
 for (const row of rows.values()) row.tabIndex = -1;
 showTheme();
 show(location.hash.slice(1)) || show(rounds.at(-1)?.id);

@@ -111,6 +111,12 @@ class Round:
         number = self.end.stopped_at and self.end.stopped_at.number
         return next((entry for entry in reversed(self.taken) if entry.step and entry.step.number == number), None)
 
+    @property
+    def opening(self) -> str:
+        """The id of what is shown first."""
+        entry = self.stop or next((entry for entry in self.entries if entry.line), None)
+        return entry.id if entry else f"{self.id}-plan"
+
     @cached_property
     def request(self) -> str:
         """A list of steps is logged without the texts that it types, until each step has seen its field."""
@@ -138,27 +144,33 @@ def _response(log: Log, line: Line) -> Response | None:
     return log.responses.get(int(found[1])) if found else None
 
 
+def _begins(log: Log, index: int) -> bool:
+    """Whether a line is a round's first, in a log without `start` lines. The round before may have been killed."""
+    line = log.events[index]
+    if not isinstance(line, Plan | Thought):
+        return False
+    if isinstance(line, Plan) and not isinstance(log.events[index - 1], Thought):
+        return True
+    later = (log.events[at] for at in range(index + isinstance(line, Plan), len(log.events)))
+    first = next((each for each in later if not isinstance(each, Opinion)), line)
+    response = _response(log, first) if first is line or isinstance(first, Taken) else None
+    return response is not None and response.place == 0
+
+
 def rounds_of(log: Log) -> list[Round]:
     rounds: list[Round] = []
-    previous: Line | None = None
-    marked = False
-    """Whether the round has a `start` line. Without one, its beginning and its request have to be worked out."""
-    thought: Thought | None = None
-    for line in log.events:
-        response = _response(log, line)
-        first_thought = isinstance(line, Thought) and response and response.place == 0
-        own_plan = isinstance(line, Plan) and not isinstance(previous, Thought)
-        if isinstance(line, Start) or not rounds or rounds[-1].end or (not marked and (first_thought or own_plan)):
+    marked, thought = False, None
+    for index, line in enumerate(log.events):
+        if isinstance(line, Start) or not rounds or rounds[-1].end or (not marked and _begins(log, index)):
             marked, thought = isinstance(line, Start), None
             start = line if isinstance(line, Start) else Start(time=max(0, line.time - line.seconds))
             rounds.append(Round(f"round-{len(rounds) + 1}", start))
         thought = line if isinstance(line, Thought) else thought
-        if response and not marked:
+        if not marked and (response := _response(log, line)):
             rounds[-1].start.round, rounds[-1].start.request = response.round, response.request
             if thought and not thought.usage:
                 thought.usage = Usage(cost=response.cost)
         rounds[-1].add(line)
-        previous = line
     for each in rounds:
         each.leave_open()
     return rounds
