@@ -1,60 +1,72 @@
 """The report of a long run: its time, size and memory. From the repository's root: python -m benchmarks.report"""
 
 import argparse
-import os
+import random
+import re
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
+from PIL import Image, ImageDraw
+
 import surehand
-from benchmarks.stage import ONLY_LOOPBACK, follow, open_page
+from benchmarks.stage import follow
 from benchmarks.tables import table
 
-_LEAFING = """<!doctype html><title>Ledger</title><button onclick="leaf()">Next page</button> <b id=page></b>
-<canvas id=ledger width=1500 height=760></canvas><script>n = 0; function leaf() {
-const pen = ledger.getContext("2d"); pen.clearRect(0, 0, 1500, 760); pen.font = "14px sans-serif"
-for (y = 20; y < 760; y += 22) for (x = 0; x < 1500; x += 125) pen.fillText((Math.random() * 1e9).toFixed(2), x, y)
-page.textContent = "Page " + ++n }</script>"""
+# A child's own figure for memory starts from its parent's, and that in /proc does not.
+_WRITER = """import pathlib, sys, time, surehand.report
+surehand.report.write_report(pathlib.Path(sys.argv[1]))
+print(time.process_time(), pathlib.Path("/proc/self/status").read_text())"""
+_CELL = 125, 22
+_PLACES = [(x, y) for y in range(10, 980, _CELL[1]) for x in range(10, 1500, _CELL[0])]
 
 
-def _logged(folder: Path, steps: int, leafing: bool) -> Path:
-    with surehand.connect(private=True, logs=folder, launch_arguments=ONLY_LOOPBACK) as desktop:
-        if leafing:
-            (page := folder / "ledger.html").write_text(_LEAFING)
-            follow(desktop, {"instruction": f"Open chromium {page}", "check": {"window": "Ledger"}})
-        else:
-            open_page(desktop, folder, 1)
-        clicks = ["Click Next page"] if leafing else ["Click Open order", "Click Copy note", "Click Find label"]
-        result = desktop.run_plan((clicks * steps)[:steps])
-    if not (result.finished and result.logs):
+def _clicked(folder: Path, steps: int) -> Path:
+    clicks = [f"Click {random.randint(1, 9)}" if number % 8 else "Click AC" for number in range(1, steps + 1)]
+    with surehand.connect(private=True, logs=folder) as desktop:
+        follow(desktop, "Open galculator")
+        result = desktop.run_plan(clicks, task="long")
+    if not result.finished:
         sys.exit(f"The benchmark's own run stopped: {result.saw}")
-    return result.logs
+    return folder / "long"
 
 
-def measure(logs: Path) -> tuple[float, ...]:
+def _redraw(logs: Path, steps: int, changing: int) -> None:
+    """Puts a sheet of figures in each picture's place. So many of its cells change in a step."""
+    sheet, cells = Image.new("RGB", (1600, 1000), "white"), [Image.new("RGB", _CELL, "white") for _ in range(2000)]
+    for cell in cells:
+        ImageDraw.Draw(cell).text((0, 0), f"{random.uniform(0, 1e8):,.2f}", "black", font_size=14)
+    for number in range(steps + 1):
+        for place in random.sample(_PLACES, changing if number else len(_PLACES)):
+            sheet.paste(random.choice(cells), place)
+        sheet.save(before := logs / f"action_step{number}.png", compress_level=1)
+        if number:
+            (logs / f"action_step{number - 1}_after.png").write_bytes(before.read_bytes())
+
+
+def _measure(logs: Path) -> tuple[float, ...]:
     began = time.monotonic()
-    process = subprocess.Popen([sys.executable, "-m", "surehand", "report", logs], stdout=subprocess.DEVNULL)
-    _, status, used = os.wait4(process.pid, 0)
-    if status:
-        sys.exit("The report was not written.")
-    sizes = sum(path.stat().st_size for path in logs.glob("*.png")), (logs / "report.html").stat().st_size
-    seconds = time.monotonic() - began, used.ru_utime + used.ru_stime
-    return sizes[0] / 1e6, sizes[1] / 1e6, *seconds, used.ru_maxrss / 1000
+    said = subprocess.check_output([sys.executable, "-c", _WRITER, logs], text=True)
+    seconds, peak = time.monotonic() - began, int(re.findall(r"VmHWM:\s*(\d+)", said)[0])
+    return (logs / "report.html").stat().st_size / 1e6, seconds, float(said.split()[0]), peak / 1000
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.report", description=__doc__)
     parser.add_argument("--steps", type=int, default=1000, metavar="N")
-    parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the logs and their reports here")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="copy the reports here")
     asked = parser.parse_args()
-    row = table(f"{asked.steps:,} steps", "Pictures, MB", "Report, MB", "Seconds", "CPU seconds", "Peak memory, MB")
-    for case, leafing in (("A click changes a counter", False), ("A click fills the window with new figures", True)):
-        with tempfile.TemporaryDirectory() as scratch:
-            (folder := (asked.keep or Path(scratch)).resolve()).mkdir(parents=True, exist_ok=True)
-            row(case, *measure(_logged(folder, asked.steps, leafing)))
+    row = table(f"{asked.steps:,} steps", "Report, MB", "Seconds", "CPU seconds", "Peak memory, MB")
+    with tempfile.TemporaryDirectory() as scratch:
+        logs = _clicked(Path(scratch), asked.steps)
+        for case, changing in (("galculator", 0), ("one cell", 1), ("every cell", len(_PLACES))):
+            if changing:
+                _redraw(logs, asked.steps, changing)
+            row(case, *_measure(logs))
+            if asked.keep:
+                (asked.keep / f"{case}.html").write_bytes((logs / "report.html").read_bytes())
 
 
-if __name__ == "__main__":
-    main()
+main()
