@@ -24,7 +24,8 @@ def test_dates_times_and_numbers_reach_the_page(desktop, site):
         'Type "2027-03-14" into Day; type "4" into Guests; type "14:30" into Arrival; read Day as day; click Room'
     )
     assert (result.finished, result.unconfirmed, result.values) == (True, [], {"day": "03/14/2027"})
-    assert site.told == ["2027-03-14,4,14:30"]
+    assert desktop.run('Select "2028-02-09" in Day; click Room').finished
+    assert site.told == ["2027-03-14,4,14:30", "2028-02-09,4,14:30"]
     assert not desktop.run_plan([hurried('Type "14/03/2027" into Day')]).finished
     assert not desktop.run_plan([hurried('Type "40" into Guests')]).finished
 
@@ -107,6 +108,13 @@ def test_calc_gives_the_cell_under_its_cursor_as_it_is_now(desktop):
     )
     assert result.values == {"gone": "", "rows": [["old"]]}
     assert desktop.look().focused.name == "A1"
+
+
+def test_a_run_follows_an_import_dialog_to_its_document_and_verifies_a_formula(desktop, tmp_path):
+    (tmp_path / "sums.csv").write_text("2,3\n")
+    assert desktop.run(f"Open mousepad; open LibreOffice Calc {tmp_path}/sums.csv; click OK").finished
+    result = desktop.run('Type "=A1+B1" into C1; read the sheet as rows')
+    assert (result.values, result.unconfirmed) == ({"rows": [["2", "3", "5"]]}, [])
 
 
 def test_gtk_4_menus_drop_downs_and_buttons(desktop, tmp_path):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import date
 
 from surehand.actions import calendars
+from surehand.actions.keyboard import Type
 from surehand.actions.move import Aim, Move, Run
 from surehand.actions.pointing import Click
 from surehand.checks import Verdict, same_name
@@ -199,6 +200,7 @@ class Select(Move):
         ]
         if calendars.day_in(option):
             holders += [c for c in look.controls if c.type == "Edit" and "multiline" not in c.states and not c.drawn]
+            holders += [c for c in look.controls if c.type == "Group" and c.value is not None]
         named = matches(self.words, holders, look)
         if len(named) == 1 and named[0].type in _LISTS:
             return Aim(option, [c for c in look.inside(named[0]) if c.type in _OPTIONS])
@@ -215,6 +217,9 @@ class Select(Move):
         control = self.chosen
         if _is_option(control):
             return _is_chosen(control)
+        if control.type == "Group":  # A page's own date field, which takes keys.
+            self.final = False
+            return True
         if self.day:
             self.final = calendars.surely_shows(control.value or "", self.day)
             return self.final or ("focused" in control.states and bool(calendars.months_in(self.before, control)))
@@ -286,7 +291,9 @@ class Pick(InMenu):
 
 def select(run: Run, step: Step) -> Iterator[Move]:
     yield (first := Select(run, step))
-    if not first.final and first.day:
+    if first.chosen.type == "Group":
+        yield Type(run, step.model_copy(update={"text": unquoted(step.text or "")}))
+    elif not first.final and first.day:
         yield from calendars.pick(run, step, first.chosen, first.day)
     elif not first.final:
         yield Pick(run, step, step.text, first.chosen)

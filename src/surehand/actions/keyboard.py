@@ -236,6 +236,9 @@ class Type(Keys):
     def effect(self, look: Look) -> Verdict:
         text, old = _same(self.text), self._old
         field = look.again(self._field) if self._field else None
+        if not field and self.control and self.control.type == "DataItem" and text.startswith("="):
+            cell = ("DataItem", self.control.name)  # Calc makes a cell anew when it changes.
+            field = next((c for c in look.controls if (c.type, c.name) == cell and c.value is not None), None)
         told = field and (self.run.secrets.hide(field).value or "")[-200:]
         if field and field.type == "Group" and field.value is not None:
             self.complaint = f'The {field} holds "{told}". Write a date as 2027-03-14, and a time as 14:30.'

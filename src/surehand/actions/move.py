@@ -59,6 +59,8 @@ class Run:
     actions: Mapping[str, CustomAction] = field(default_factory=dict)
     ticked: Control | None = None
     """The menu item that was toggled last. Its menu has closed, but its state can still be read."""
+    prelude: Look | None = None
+    """The last look, if the run's window is a dialog of no other: it may stand before a document's own window."""
     verified: tuple[float, Look] | None = None
     """The look that ended the last move, and when."""
     stopped: threading.Event = field(default_factory=threading.Event)
@@ -75,6 +77,19 @@ class Run:
         if self.window not in (None, window):
             self.earlier = [*(other for other in self.earlier if other not in (self.window, window)), self.window or 0]
         self.window = window
+
+    def follow_prelude(self, look: Look) -> bool:
+        """Once that dialog has closed, enter the window that takes its place. Gives whether there was one."""
+        if look.window:
+            alone = look.window.id == self.window and look.window.dialog and look.window.owner is None
+            self.prelude = look if alone else self.prelude if look.window.owner == self.window else None
+        elif (old := self.prelude) and old.window and old.window.id == self.window:
+            known = {window.id for window in old.windows}
+            for window in look.windows:
+                if window.id not in known and window.process == old.window.process and window.owner is None:
+                    self.enter(window.id)
+                    return True
+        return False
 
     def leave(self, look: Look) -> None:
         """Go back to the last window that is still open."""

@@ -99,10 +99,9 @@ class Open(OnWindow):
         ready = not look.loading if look.controls else self._empty_looks >= _LOOKS_FOR_CONTROLS
         # A window that was open already takes its new title a moment before it takes its new contents.
         steady, self._was_ready = self._was_ready or all(old.id != window.id for old in self.before.windows), ready
-        if not (ready and steady):
-            return False
-        self.run.desktop.activate(window.id)
-        return True
+        if (ready and steady) or (look.controls and look.window and not look.window.active):
+            self.run.desktop.activate(window.id)  # Thunar's list can be read only once it is in front.
+        return ready and steady
 
 
 class Switch(OnWindow):

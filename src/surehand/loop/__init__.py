@@ -24,6 +24,7 @@ from surehand.settings import Settings
 
 _LAST_WORD_SECONDS = 0.3
 """How long a run listens after its last step, for an error that is on its way."""
+_DOCUMENT_SECONDS = 3
 
 
 class Loop:
@@ -88,12 +89,20 @@ class Loop:
             return self.result()
         try:
             self.run.desktop.wait(_LAST_WORD_SECONDS)
+            self._await_document(turn)
             self._hear_out(turn)
             for alert, turn.sight.look in self._leftovers.unexpected(self.run.desktop):
                 raise Stop(f'The screen shows something that no step expected: "{alert.text[:400]}"')
         except (Stop, SurehandError) as problem:
             return self._stopped(turn, problem)
         return self.result()
+
+    def _await_document(self, turn: Turn) -> None:
+        """After a dialog such as Text Import, so that the next run finds the document's window."""
+        for _ in turn.sight.until(_DOCUMENT_SECONDS) if self.run.prelude and turn.acted else ():
+            look = self.run.desktop.look(self.run.window)
+            if self.run.follow_prelude(look) or look.window:
+                return
 
     def _hear_out(self, turn: Turn) -> None:
         """Wait for what the last step set going, unless it has said what to expect."""

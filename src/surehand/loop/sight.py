@@ -120,7 +120,7 @@ class Sight:
         if move.sends_input and run.window is not None:
             run.desktop.activate(run.window)
         if not self._again(self._unchanged()).window and move.needs_window:
-            raise Stop("The run's window has closed.")
+            raise (NotReady if run.prelude else Stop)("The run's window has closed.")
         return self.look
 
     def after(self, move: Move) -> Look:
@@ -155,6 +155,8 @@ class Sight:
     def _again(self, known: Look | None = None) -> Look:
         run = self._run
         look, self._looked = known or run.desktop.look(run.window, self._beyond), self.opinions.seconds
+        if run.follow_prelude(look):
+            return self._again()
         self._taken, self._window = self._taken if known else time.monotonic(), run.window
         hidden = run.ticked and look.window and run.ticked.window == look.window.id and not look.again(run.ticked)
         self.look, self.evidence, self.start = look, look, self.start or look

@@ -57,6 +57,7 @@ class Hands(Session):
         kind = "Dialog" if look.window.dialog else "Window"
         lines = [f"{kind} {quoted(look.window.title, 300)} ({quoted(look.window.application, 60)})"]
         lines += listing(look, look.visible, _MOST_CONTROLS, longest=_LONGEST_VALUE)
+        lines += ["(it is still loading, or shows its contents only once you switch to it)"] * look.loading
         lines += ["(more is scrolled out of view)"] * (look.more or look.cut)
         lines += filter(None, [unread(look) or ("" if look.controls else "It shows no controls. Ask for the picture.")])
         if others := [window for window in look.windows if main_window(look.windows, window).id != own]:
