@@ -9,7 +9,7 @@ from surehand.doubts import Doubts
 from surehand.errors import Cancelled, Halt
 from surehand.events import Ended, Event, Listener, Result
 from surehand.loop import Loop
-from surehand.loop.consent import Guard
+from surehand.loop.consent import Guard, RowWatch
 from surehand.loop.panel import Deciders, Panel
 from surehand.plan import Step
 from surehand.safeguard.policy import Policy
@@ -26,6 +26,8 @@ class Order:
     plan: Sequence[Step] = ()
     """All of its steps; none if a model is to write them."""
     from_step: int | None = None
+    row: RowWatch | None = None
+    """Set for a row of a batch."""
 
 
 def conduct(
@@ -68,7 +70,10 @@ def conduct(
         if trace:
             stack.callback(trace.close)
         doubts = Doubts(str(trace.folder) if trace else order.task, order.plan, order.from_step)
-        guard = Guard(Policy(settings, run.desktop, order.yes), doubts, None if order.plan else order.request)
+        policy = Policy(settings, run.desktop, order.yes)
+        if order.row:  # Notes know a step by its words, which every row shares.
+            doubts, policy = Doubts(), order.row.bound(policy, run.desktop)
+        guard = Guard(policy, doubts, None if order.plan else order.request, order.row)
         panel = Panel(deciders, run, guard.policy, emit)
         loop = Loop(run, panel, settings, emit, guard, check)
         try:

@@ -91,8 +91,8 @@ class Doubts:
 
     def _write(self, files: Sequence[Path], fields: dict[str, int]) -> None:
         try:
-            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             for path in files:
+                self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
                 with path.open("w", encoding="utf-8") as file:
                     print(json.dumps({"format": FORMAT, "time": time.time()} | fields), file=file, flush=True)
                     os.fsync(file.fileno())

@@ -29,9 +29,13 @@ def with_secrets(
     return inputs
 
 
+def variable_for(name: str) -> str:
+    return f"SUREHAND_SECRET_{name.upper()}"
+
+
 def _fetch(name: str, source: str | None) -> str:
     """From `env:VARIABLE` or `keyring:SERVICE/USER`. With no source, from Surehand's own variable or keyring entry."""
-    variable = f"SUREHAND_SECRET_{name.upper()}"
+    variable = variable_for(name)
     if not source:
         value = os.environ.get(variable) or _from_keyring(name, SERVICE, name, f"Set {variable} in its place.")
         cure = f"Set {variable}, or store it with `keyring set {SERVICE} {name}`."

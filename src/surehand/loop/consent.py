@@ -1,10 +1,12 @@
 """Stands before every move: refuses what is denied, and asks a person about what cannot be undone."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
+from typing import Protocol
 
 from surehand.actions.move import Move, NeedsPerson, Run
+from surehand.desktop import Desktop
 from surehand.doubts import Doubts
 from surehand.errors import Halt, NotReady
 from surehand.loop.dry import WouldAct
@@ -19,6 +21,19 @@ from surehand.settings import Settings
 _PERHAPS_DONE = "This may have been done already: its input was sent, and its outcome was never seen."
 
 
+class RowWatch(Protocol):
+    """A batch keeps its own record of what each row may have sent."""
+
+    def bound(self, policy: Policy, desktop: Desktop) -> Policy:
+        """The policy, with any further rules that hold for the row."""
+
+    def clear(self, move: Move, irreversible: bool) -> None:
+        """Returns only if a move that was agreed to may go ahead."""
+
+    def sending(self, move: Move) -> AbstractContextManager[None]:
+        """Around its input."""
+
+
 @dataclass(frozen=True)
 class Guard:
     """What holds for a whole run."""
@@ -27,10 +42,11 @@ class Guard:
     doubts: Doubts
     request: str | None = None
     """Set if a model writes the steps."""
+    row: RowWatch | None = None
 
 
 class Agreed(Exception):
-    """A person has agreed. That took time and the keyboard, so the move starts again from a fresh look."""
+    """The move may go ahead. Agreeing took time, or the keyboard, so it starts again from a fresh look."""
 
 
 class Consent:
@@ -39,6 +55,7 @@ class Consent:
         self._answered: set[str] = set()
         self._noted: set[str] = set()
         self._deed: str | None = None
+        self._watched: Move | None = None
         self.irreversible = step.irreversible
         self.agreed: str | None = None
 
@@ -51,6 +68,7 @@ class Consent:
     def take_up(self, move: Move) -> None:
         """A step that waited for a person between two of its keys goes on with the next."""
         move.sent = self._guard.doubts.keys_sent(self._step.number)
+        move.skippable &= not self._guard.row  # The result that is there may be the last row's.
 
     def admit(self, move: Move) -> None:
         """Returns only if the run may work in the move's application."""
@@ -59,7 +77,7 @@ class Consent:
 
     def obtain(self, move: Move, probability: float) -> None:
         """Returns only if the move may go ahead."""
-        verdict, place, self._deed = self._assess(move), move.place(), None
+        verdict, place, self._deed, self._watched = self._assess(move), move.place(), None, None
         if refusal := self._guard.policy.refusal(place, verdict):
             raise Halt(f"{verdict.action}: not done. {refusal}")
         if not move.acts and not verdict.kinds:
@@ -87,7 +105,9 @@ class Consent:
                 raise NeedsPerson(f"{question} {advice}".strip(), [] if advice else verdict.kinds)
             self._answered.add(question)
             raise Agreed
-        self._deed = deed if question else None
+        if row := self._guard.row:
+            row.clear(move, bool(question))
+        self._deed, self._watched = deed if question else None, move
 
     def _assess(self, move: Move) -> Verdict:
         run, step, gesture, look = self._run, self._step, move.gesture(), move.before
@@ -117,6 +137,12 @@ class Consent:
     @contextmanager
     def sending(self) -> Iterator[None]:
         """Around the input of the move that was agreed to last."""
+        row = self._guard.row
+        with row.sending(self._watched) if row and self._watched else nullcontext(), self._noting():
+            yield
+
+    @contextmanager
+    def _noting(self) -> Iterator[None]:
         self._guard.doubts.note_keys(self._step.number, 0)
         if not (deed := self._deed):
             yield

@@ -1,0 +1,65 @@
+"""A batch's plain data: what is run, one row of it, and how a row ended."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from surehand.plan import Plan
+from surehand.settings import Settings
+
+Status = Literal["finished", "unconfirmed", "failed", "needs_person", "doubtful", "waiting"]
+RUN_AGAIN: tuple[Status, ...] = ("waiting", "failed", "needs_person")
+"""Nothing of such a row can have been sent."""
+RAN_THROUGH: tuple[Status, ...] = ("finished", "unconfirmed")
+
+
+@dataclass(frozen=True)
+class Job:
+    """What all rows share."""
+
+    plan: Plan
+    inputs: Mapping[str, object]
+    folder: Path
+    """It holds each row's log folder."""
+    yes: bool = False
+    keep_pictures: bool = False
+    sender: tuple[Settings, bool] | None = None
+    """On a worker: the sender's own rules, and its --yes."""
+
+    def logs_of(self, id_: int) -> Path:
+        return self.folder / f"row-{id_}"
+
+
+@dataclass(frozen=True)
+class Row:
+    id: int
+    """It stays the same when the rows file changes."""
+    inputs: Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: Status = "waiting"
+    reason: str = ""
+    values: Mapping[str, Any] = field(default_factory=dict)
+    logs: str = ""
+    stopped_at: dict[str, Any] | None = None
+    unconfirmed: list[dict[str, Any]] = field(default_factory=list)
+    kinds: list[str] = field(default_factory=list)
+    """Those that --allow would have to name."""
+    secret: list[str] = field(default_factory=list)
+    """The inputs that turned out to be passwords."""
+    refused: bool = False
+    """As bad input or set-up, before any step."""
+    halt: str = ""
+    """Why its desktop can take no further row."""
+
+
+Announce = Callable[[int], Awaitable[bool]]
+"""Makes it durable that a row may be sent from this step on. Unless it gives true, the step is not taken."""
+
+
+def cut_off(step: int, logs: str) -> Outcome:
+    """What holds from that announcement until the row's own outcome is known."""
+    return Outcome("doubtful", f"It was cut off after step {step} began, which may have sent it.", logs=logs)

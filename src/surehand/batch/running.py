@@ -1,0 +1,176 @@
+"""Runs one row on a desktop, through the same loop as any plan, and says how it ended."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from surehand.actions.move import Run
+from surehand.batch.job import Job, Outcome, Row
+from surehand.batch.traces import Traces
+from surehand.batch.watch import Watch
+from surehand.conduct import Order
+from surehand.decider import Decider
+from surehand.desktop import open_desktop
+from surehand.errors import SurehandError, UsageError
+from surehand.events import Event, Listener, Result, StepEnded
+from surehand.loop import Loop
+from surehand.loop.sight import Sight
+from surehand.person import Nobody
+from surehand.safeguard.policy import Policy
+from surehand.session import Session
+from surehand.settings import Settings
+
+_MOST_SECRETS = 50
+"""Every text is searched for each secret that a connection has met."""
+
+
+class Stopping(Nobody):
+    """Asked to stop, a row sends nothing more. One that has sent everything still waits for its result."""
+
+    asked = False
+    watch: Watch | None = None
+
+    @property
+    def cancelled(self) -> bool:
+        return super().cancelled or (self.asked and not (self.watch and self.watch.only_looks))
+
+
+class RowSession(Session):
+    """Every row starts in the window that the first one started in, whatever the last one has opened."""
+
+    def __init__(self, runner: "Runner") -> None:
+        settings, self._runner = runner.settings, runner
+        super().__init__(
+            settings, lambda cancelled: open_desktop(settings, runner.private, cancelled), runner.stopping, self._hear,
+            runner.decider,
+        )  # fmt: skip
+
+    @property
+    def is_worn(self) -> bool:
+        return len(self._secrets) > _MOST_SECRETS
+
+    def _starting_window(self, title: str | None) -> int | None:
+        homes = self._runner.homes
+        if homes and any(window.id == homes[-1] for window in self._desktop.windows()):
+            return homes[-1]
+        if title or not homes:
+            homes[:] = [super()._starting_window(title)]
+            return homes[-1]
+        return None
+
+    def run_row(self, job: Job, row: Row, announce: Callable[[int], bool]) -> Outcome:
+        runner, traces = self._runner, self._runner.traces
+        self._settings = runner.settings.model_copy(update={"logs": job.folder})
+        self._job, self._watch, self._leftovers = job, Watch(job, row, announce, traces), list[StepEnded]()
+        runner.stopping.watch = self._watch
+        if traces:
+            traces.begin(self._desktop.windows())
+        inputs = {**job.inputs, **row.inputs}
+        result = self.run_plan(job.plan, inputs, window=runner.window, yes=job.yes, task=job.logs_of(row.id).name)
+        outcome = self._judged(result)
+        if traces and outcome.status == "finished":
+            traces.forget()
+        elif traces and not (result.finished or outcome.halt):
+            self._clear_up(traces)
+        if outcome.status == "finished" and result.logs and not job.keep_pictures:
+            _drop_pictures(result.logs)
+        secret = [name for name, value in row.inputs.items() if value in self._secrets.names]
+        return replace(outcome, secret=secret)
+
+    def _carry_out(self, order: Order, run: Run, work: Callable[[Loop, Listener], Result]) -> Result:
+        def watched(loop: Loop, emit: Listener) -> Result:
+            self._loop = loop
+            result = work(loop, emit)
+            doubted = [*result.unconfirmed, *(ended.step.to_json() for ended in self._leftovers)]
+            return replace(result, unconfirmed=sorted(doubted, key=lambda step: step["number"]))
+
+        return super()._carry_out(replace(order, row=self._watch), run, watched)
+
+    def _hear(self, event: Event) -> None:
+        """The loop doubts a click whose result was there before it. This does so for an Expect after the click."""
+        if not isinstance(event, StepEnded) or event.outcome != "done" or event.step.action not in ("expect", "wait"):
+            return
+        if self._runner.traces and self._watch.sent_at is not None:
+            loop, run = self._loop, self._loop.run
+            sight = Sight(run, loop.panel, self._settings, loop.given[-1].filled(run.inputs | run.values))
+            looks = filter(None, [event.start, *self._watch.before_input])
+            if all((sight.done_in(look) or 0) >= self._settings.done_threshold for look in looks):
+                self._leftovers.append(replace(event, look=None, start=None, end=None, before=None, after=None))
+
+    def _judged(self, result: Result) -> Outcome:
+        told = Outcome(
+            values=result.values, logs=str(result.logs), stopped_at=result.stopped_at, unconfirmed=[*result.unconfirmed]
+        )
+        if result.finished:
+            doubts = self._doubts(result)
+            reason = "Nothing shows that it worked: " + ", ".join(f"step {number}" for number in doubts) + "."
+            return replace(told, status="unconfirmed" if doubts else "finished", reason=reason * bool(doubts))
+        why = result.needs_confirmation or (result.saw or {}).get("reason") or result.error
+        reason = f"Step {result.stopped_at['number']}: {why}" if result.stopped_at else str(why)
+        traces, sent_at = self._runner.traces, self._watch.sent_at
+        halt = (
+            str(result.error or why) if self._interrupted.is_set() else self._secrets.text(traces.met if traces else "")
+        )
+        if sent_at is not None:
+            return replace(told, status="doubtful", reason=f"Step {sent_at} may have sent it. {reason}", halt=halt)
+        if halt or self._person.cancelled:
+            return Outcome(logs=told.logs, halt=halt)
+        told = replace(told, kinds=(result.saw or {}).get("kinds", []))
+        return replace(told, status="needs_person" if result.needs_confirmation else "failed", reason=reason)
+
+    def _doubts(self, result: Result) -> list[int]:
+        """The unconfirmed steps, less those with no expected result of their own that a later one vouches for."""
+        unconfirmed, history = {step["number"] for step in result.unconfirmed}, self._loop.history
+        expecting = {
+            ended.step.number for ended in history if ended.step.has_expectation and ended.outcome != "skipped"
+        }
+        vouched = max(expecting - unconfirmed, default=0)
+        return sorted(number for number in unconfirmed if number in expecting or number > vouched)
+
+    def _clear_up(self, traces: Traces) -> None:
+        run, desktop = self._loop.run, self._desktop
+        with suppress(SurehandError):
+            desktop.claim(lambda gesture: run.stopped.set())
+            try:
+                traces.clear_up(run, self._watch.bound(Policy(self._settings, desktop, self._job.yes), desktop))
+            finally:
+                desktop.release()
+
+
+def _drop_pictures(folder: Path) -> None:
+    for picture in folder.glob("*.png"):
+        with suppress(OSError):
+            picture.unlink()
+
+
+class Runner:
+    """A private desktop serves one row, so that nothing of it can reach the next."""
+
+    def __init__(self, settings: Settings, private: bool, window: str | None, decider: Decider) -> None:
+        self.settings, self.private, self.window, self.decider = settings, private, window, decider
+        self.stopping = Stopping()
+        self.traces = None if private else Traces()
+        self.homes: list[int | None] = []
+        """Once it is known, the window that rows start in."""
+        self._session: RowSession | None = RowSession(self)
+
+    def run(self, job: Job, row: Row, announce: Callable[[int], bool]) -> Outcome:
+        try:
+            self._session = self._session or RowSession(self)
+            return self._session.run_row(job, row, announce)
+        except UsageError as problem:
+            return Outcome("failed", str(problem), refused=True)
+        except SurehandError as problem:
+            sent = self.stopping.watch and self.stopping.watch.sent_at is not None
+            return Outcome("doubtful" if sent else "failed", str(problem), logs=str(job.logs_of(row.id)))
+
+    def after_row(self) -> None:
+        self.stopping.watch = None
+        if self._session and (self.private or self._session.is_worn):
+            self.close()
+
+    def close(self) -> None:
+        session, self._session, self.homes = self._session, None, [] if self.private else self.homes
+        if session:
+            session.close()
