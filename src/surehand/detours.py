@@ -12,13 +12,13 @@ from typing import Literal, Self
 
 from surehand.events import Outcome, StepEnded
 from surehand.keys import Chord, parse_keys
-from surehand.naming import normal
+from surehand.naming import ITEMS, normal
 from surehand.plan import Step
 from surehand.quoting import names_in
 from surehand.screen import Control, Layer, Look
 from surehand.secrets import MASK
 
-Kind = Literal["menu", "dialog", "visit", "undone", "overwritten"]
+Kind = Literal["menu", "dialog", "visit", "undone", "overwritten", "click"]
 
 _LONGEST = 60
 _PASSING = {"focused", "default"}
@@ -65,6 +65,8 @@ class Scene:
 
     screen: int | None = None
     """None if the look did not show everything."""
+    notices: frozenset[int] = frozenset()
+    """The window's plain texts, some of which go away by themselves."""
     window: int = 0
     title: str = ""
     focus: str = ""
@@ -85,13 +87,15 @@ class Scene:
         window, focus = look.window, look.focused
         dialog = [c for c in look.visible if c.layer is Layer.DIALOG]
         in_page = any(c.layer is Layer.PAGE for c in look.controls)  # A browser's title comes late.
-        shown = tuple(map(_content, own_controls(look)))
+        notices = {c.id: c.text for c in look.controls if (c.type, c.layer) == ("Text", Layer.WINDOW) and not in_page}
+        shown = tuple(_content(c) for c in own_controls(look) if c.id not in notices)
         cells = frozenset((c.name, c.value) for c in look.controls if _is_cell(c) and c.value)
         whole = look.controls and not (look.loading or look.cut or any(c.drawn for c in look.controls))
         windows = sum(other.process == window.process for other in look.windows)
         readable = focus and "editable" in focus.states and not {"truncated", "password"} & set(focus.states)
         return cls(
             screen=hash((shown, windows, in_page or window.title)) if whole else None,
+            notices=frozenset(map(hash, notices.values())),
             window=window.id,
             title=window.title,
             focus=key_of(focus) if focus else "",
@@ -105,8 +109,9 @@ class Scene:
             has_fields=any(c.type in _FIELDS for c in dialog),
         )
 
-    def same_as(self, other: "Scene") -> bool:
-        return self.screen is not None and (self.screen, self.window) == (other.screen, other.window)
+    def is_back_in(self, later: "Scene") -> bool:
+        same = (self.screen, self.window) == (later.screen, later.window)
+        return self.screen is not None and same and later.notices <= self.notices
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,6 +165,14 @@ class Taken:
         return self.outcome == "done" and not special and not tests_something(self)
 
     @property
+    def clicks_field(self) -> bool:
+        """Only to put the cursor there."""
+        control = self.control
+        if not (self.plain and self.step.action == "click" and control and "editable" in control.states):
+            return False
+        return control.layer < Layer.POPUP and not self.after.menu and (_is_cell(control) or not self.changed)
+
+    @property
     def opens_menu(self) -> bool:
         action, states = self.step.action, self.control.states if self.control else ()
         if action == "right_click":  # It may move the caret.
@@ -183,7 +196,14 @@ def detours(taken: Sequence[Taken]) -> list[Detour]:
     # A step ends at the first sign of its effect. The next one sees more of it.
     later = [each.before if each.before.screen is not None else None for each in taken[1:]]
     settled = [replace(each, after=scene or each.after) for each, scene in zip(taken, [*later, None], strict=False)]
-    originals, found = dict(zip(settled, taken, strict=True)), []
+    originals = dict(zip(settled, taken, strict=True))
+    clicks = {one for one, then in pairwise(settled) if _is_needless_click(one, then)}
+    found = [Detour("click", (originals[each],)) for each in clicks]
+    for index, (one, then) in enumerate(pairwise(settled.copy()), 1):
+        if one in clicks:
+            settled[index] = replace(then, before=one.before)
+            originals[settled[index]] = originals[then]
+    settled = [each for each in settled if each not in clicks]
     ahead: list[Taken] = []
     # From the end, so that a detour inside another goes first.
     for index in reversed(range(len(settled))):
@@ -195,7 +215,15 @@ def detours(taken: Sequence[Taken]) -> list[Detour]:
                 break
             heir = replace(ahead[0], before=first.before, released=ahead[0].released | first.released)
             originals[heir], ahead[0] = originals[ahead[0]], heir
-    return found[::-1]
+    places = {each: place for place, each in enumerate(taken)}
+    return sorted(found, key=lambda detour: places[detour.steps[0]])
+
+
+def _is_needless_click(click: Taken, then: Taken) -> bool:
+    """A step that names its field puts the cursor there itself."""
+    step, one_line = then.step, click.control is not None and "multiline" not in click.control.states
+    types = step.action == "type" and then.outcome != "stopped" and not (step.optional or names_in(step.target or ""))
+    return click.clicks_field and one_line and types and then.key == click.key
 
 
 def tests_something(taken: Taken) -> bool:
@@ -225,14 +253,14 @@ def _round_trip(span: list[Taken], rest: list[Taken], earlier: Sequence[Taken]) 
     first, last = span[0], span[-1]
     if _undoes_typing(span, rest) or _undoes_cell(span, rest):
         return "undone"
-    if not first.before.same_as(last.after) or not _leaves_the_focus(first.before, last.after, rest):
+    if not first.before.is_back_in(last.after) or not _leaves_the_focus(first.before, last.after, rest):
         return None
     if first.opens_menu and not first.before.menu and all(map(_stays_in_menu, span[1:])):
         return "menu"
     if _cancels_dialog(span, rest):
         return "dialog"
     if len(span) == 2 and _opens_application(first) and last.step.action == "close" and not last.before.dialog:
-        return "visit" if last.before.same_as(first.after) and first.after.window != first.before.window else None
+        return "visit" if first.after.is_back_in(last.before) and first.after.window != first.before.window else None
     if len(span) == 2 and _toggles(first) and _toggles(last) and first.key == last.key:
         return "undone"
     # The way back is needed whenever the run starts elsewhere, unless the plan itself has led to that place.
@@ -244,19 +272,21 @@ def _round_trip(span: list[Taken], rest: list[Taken], earlier: Sequence[Taken]) 
 def _leaves_the_focus(before: Scene, after: Scene, rest: list[Taken]) -> bool:
     if before.focus == after.focus:
         return before.cursor == after.cursor
-    if not rest or rest[0].step.action in ("open", "switch"):
+    following = next((each for each in rest if not _may_leave_the_focus(each)), None)
+    if not following or following.step.action in ("open", "switch"):
         return before.text is None  # A field may hand on its text only when the focus leaves it.
-    return takes_the_focus(rest[0])
-
-
-def takes_the_focus(taken: Taken) -> bool:
-    """Whether it does the same wherever the focus was."""
-    control = taken.control
-    if not control or "multiline" in control.states or taken.outcome != "done":
+    control = following.control
+    if not control or "multiline" in control.states or following.outcome == "skipped":
         return False
-    clicks = taken.step.action == "click" and control.layer in (Layer.PAGE, Layer.DIALOG)
-    picks = taken.step.action == "select" or (_fills(taken) and not _is(taken, "MenuItem", "Button"))
-    return clicks or picks or taken.after.focus == taken.key
+    clicks = following.step.action == "click" and control.layer in (Layer.PAGE, Layer.DIALOG)
+    return clicks or following.step.action == "type" or following.after.focus == following.key
+
+
+def _may_leave_the_focus(taken: Taken) -> bool:
+    """It does not depend on the focus, and moves it only if it has something to do."""
+    action = taken.step.action
+    ticks = action in ("check", "uncheck") and _is(taken, "CheckBox", "RadioButton")
+    return ticks or action in ("select", "read", "expect", "wait")
 
 
 def _is_cell_fill(steps: Sequence[Taken]) -> bool:
@@ -314,11 +344,17 @@ def _cancels_dialog(span: list[Taken], rest: list[Taken]) -> bool:
         return False
     # With no Cancel, a setting holds from the moment that it is made.
     edits = dialog.can_cancel and last.before.can_cancel
-    if not all(_picks_tab(each) or each.step.action == "scroll" or (edits and _fills(each)) for each in inside):
+    if not all(_picks_tab(each) or each.step.action == "scroll" or (edits and _edits(each)) for each in inside):
         return False
     # Even a cancelled dialog may remember its tab or its text.
     again = next((each.after for each in rest if each.after.dialog and each.after.title == dialog.title), dialog)
     return not inside or (again.screen is not None and again.screen == dialog.screen)
+
+
+def _edits(taken: Taken) -> bool:
+    types = taken.step.action == "type" and not re.search("[\r\n\t]", taken.step.text or "")
+    picks = taken.step.action in ("click", "select") and _is(taken, "CheckBox", *ITEMS)
+    return types or picks or taken.clicks_field or _fills(taken)
 
 
 def _only_opens(opener: Taken) -> bool:
@@ -360,7 +396,7 @@ def _undoes_typing(span: list[Taken], rest: list[Taken]) -> bool:
         return False
     # The document now counts as changed, which the next text would bring about anyway.
     goes_on = bool(rest) and rest[0].step.action == "type" and rest[0].after.focus == before.focus
-    return (before.same_as(after) or goes_on) and not any(map(uses_history, rest))
+    return (before.is_back_in(after) or goes_on) and not any(map(uses_history, rest))
 
 
 def _undoes_cell(span: list[Taken], rest: list[Taken]) -> bool:
@@ -393,13 +429,26 @@ def _superseded(span: list[Taken], rest: list[Taken]) -> Kind | None:
         same &= first.control is not None and first.control.layer is Layer.POPUP
     if not same or first.before.screen is None:
         return None
-    # Whatever else the first one changed, the last must have changed again, and no step between may have needed it.
-    traces = first.changed - first.released
-    cell = _is_cell_fill([first])
-    needed = bool(between) and (bool(traces) or first.step.action != "type")
-    if not cell and (needed or traces - last.changed):
+    if not _leaves_no_trace(first, between, last):
+        return None
+    # By itself the last may find nothing to do, and then does not take the focus.
+    if last.step.action != "type" and not _leaves_the_focus(first.before, last.after, rest):
         return None
     return "undone" if first.step.action in ("check", "uncheck") and first.key == last.key else "overwritten"
+
+
+def _leaves_no_trace(first: Taken, between: list[Taken], last: Taken) -> bool:
+    """A tick may copy an address, and a choice may empty the field below it."""
+
+    def traces(taken: Taken) -> frozenset[str]:
+        own = taken.step.action == "select" and len(taken.changed) == 1  # That is the drop-down itself.
+        return frozenset() if own else taken.changed - taken.released
+
+    if _is_cell_fill([first]):
+        return all(_is_cell_fill([each]) for each in between)
+    if first.step.action != "type":
+        return not between and (not traces(first) or first.before.is_back_in(last.after))
+    return not any(map(traces, (first, *between))) if between else traces(first) <= last.changed
 
 
 def _in_bar(taken: Taken) -> bool:

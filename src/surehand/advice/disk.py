@@ -6,7 +6,7 @@ import shutil
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from surehand.errors import SurehandError
@@ -16,7 +16,8 @@ from surehand.quoting import unquoted, words
 MOST_BYTES = 200_000_000
 _ABOUT_THE_SAVING = re.compile(r"meta\.xml|settings\.xml|Thumbnails/.*|docProps/.*")
 _STAMPS = re.compile(
-    rb'(?:officeooo:(?:paragraph-)?rsid|w:rsid\w*)="\w+"'
+    rb' (?:officeooo:(?:paragraph-)?rsid|w:rsid\w*)="\w+"'
+    rb"|(?s:<office:meta>.*?</office:meta>|<office:settings>.*?</office:settings>)"
     rb"|/(?:Creation|Mod)Date ?\([^)]*\)|/ID ?\[[^]]*\]|/DocChecksum /\w+"
 )
 """An office suite writes these anew each time."""
@@ -26,7 +27,8 @@ _STAMPS = re.compile(
 class Entry:
     digest: str
     """Empty for a folder."""
-    copy: Path | None = None
+    modified: int = 0
+    copy: Path | None = field(default=None, compare=False)
 
 
 State = Mapping[Path, Entry]
@@ -75,7 +77,7 @@ class Disk:
                 raise SurehandError(f"The files that the plan names are too large to keep copies of, at {path}.")
             copy = self._store / f"{sum(1 for _ in self._store.iterdir())}-{path.name[-100:]}"
             shutil.copy2(path, copy)
-            return Entry(_digest(copy), copy)
+            return Entry(_digest(copy), path.stat().st_mtime_ns, copy)
         except OSError as problem:
             raise SurehandError(f"No copy can be kept of {path}: {problem.strerror}.") from None
 
@@ -86,15 +88,14 @@ def _digest(path: Path) -> str:
         if sum(member.file_size for member in archive.infolist()) <= MOST_BYTES:
             names = sorted(name for name in archive.namelist() if not _ABOUT_THE_SAVING.fullmatch(name))
             parts = [name.encode() + _STAMPS.sub(b"", archive.read(name)) for name in names]
-    if parts and parts[0].startswith(b"%PDF-"):
+    if parts and (parts[0].startswith(b"%PDF-") or b"<office:document " in parts[0][:200]):
         parts = [_STAMPS.sub(b"", parts[0])]
     return hashlib.sha256(b"\0".join(parts)).hexdigest()
 
 
 def changed(one: State, other: State) -> list[Path]:
     """Each folder comes before what is in it."""
-    digests = [{(path, entry.digest) for path, entry in state.items()} for state in (one, other)]
-    return sorted({path for path, _ in digests[0] ^ digests[1]})
+    return sorted({path for path, _ in one.items() ^ other.items()})
 
 
 def obstacle(now: State, wanted: State) -> str | None:
@@ -121,9 +122,11 @@ def put_back(now: State, wanted: State) -> None:
             path.mkdir(exist_ok=True)
 
 
-def differences(first: State, second: State) -> Iterator[str]:
+def differences(start: State, first: State, second: State) -> Iterator[str]:
     for path in changed(first, second):
-        if path in first and path in second:
-            yield f"The two plans leave other contents in {path}."
-        else:
+        if path not in first or path not in second:
             yield f"Only the {'original' if path in first else 'shorter'} plan leaves {path}."
+        elif first[path].digest != second[path].digest:
+            yield f"The two plans leave other contents in {path}."
+        elif start.get(path) in (first[path], second[path]):  # It held the result from some earlier run.
+            yield f"Only the {'shorter' if start[path] == first[path] else 'original'} plan writes {path}."

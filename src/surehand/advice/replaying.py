@@ -45,7 +45,7 @@ class Replayer:
             return self._secrets.hide(refusal), None
         with self._files_as_at_start(at_end):
             second = try_out(plan, self._second_setup(first))
-            found = list(disk.differences(at_end, self._disk.state()))
+            found = list(disk.differences(self._at_start, at_end, self._disk.state()))
         result = second.result
         compared = [str(path) for path in disk.changed(self._at_start, at_end)]
         if not result.finished:
@@ -61,8 +61,9 @@ class Replayer:
     def _apart(self, first: Trial) -> bool:
         """Whether the plan opens all that it uses, and so can run on a new private desktop."""
         seen: set[int] = set()
-        for each in first.taken:
-            if each.step.action == "switch" and each.after.window not in seen:
+        for each in () if self._setup.private else first.taken:
+            takes_over = each.step.action == "ask" and not each.step.target
+            if takes_over or (each.step.action == "switch" and each.after.window not in seen):
                 return False
             seen.add(each.after.window)
         return self._setup.private or first.plan.steps[0].action == "open"
@@ -80,7 +81,8 @@ class Replayer:
 
     def _once_only(self, first: Trial, at_end: State) -> list[str]:
         repeatable = self._repeatable(first)
-        if not self._at_start.keys() & at_end.keys():  # What was overwritten is no file with a copy.
+        # Otherwise what was overwritten is no file with a copy.
+        if not any(path in self._at_start for path in disk.changed(self._at_start, at_end)):
             repeatable = {number: kinds for number, kinds in repeatable.items() if kinds != ["overwrite"]}
         steps = [each.step for each in first.taken if each.agreed and each.step.number not in repeatable]
         return [f"step {step.number}, “{step.instruction}”" for step in steps]

@@ -7,6 +7,7 @@ from contextlib import suppress
 from surehand.errors import UsageError
 from surehand.keys import Chord, parse_keys
 from surehand.naming import normal
+from surehand.rules import Kind
 from surehand.safeguard import Gesture, assess
 from surehand.safeguard.programs import is_terminal
 from surehand.screen import Control, Layer, Look
@@ -35,7 +36,7 @@ def spelling(binding: str) -> str | None:
     return None
 
 
-def shortcut_for(item: Control, clicked_in: Look, resting: Look, bindings: Bindings) -> str | None:
+def shortcut_for(item: Control, resting: Look, bindings: Bindings) -> str | None:
     """`resting` is the window before the menu opened."""
     known = [(control, keys) for control, binding in bindings if (keys := spelling(binding))]
     own = {keys for control, keys in known if control.id == item.id} or {
@@ -50,9 +51,12 @@ def shortcut_for(item: Control, clicked_in: Look, resting: Look, bindings: Bindi
     # In a list of documents, a number stands for the place and not for the name.
     if not _arrives(chord, resting) or (chord[-1].isdigit() and re.search(r"[/\\]|\.\w", item.name)):
         return None
-    by_click = assess(Gesture(clicks=item), clicked_in, Secrets()).kinds
-    by_key = assess(Gesture(keys=(chord,)), resting, Secrets(), lambda: bindings).kinds
-    return keys if set(by_click) == set(by_key) else None
+    return keys
+
+
+def asked_about(keys: str, look: Look, bindings: Bindings) -> set[Kind]:
+    """What the safeguard would take the keys for."""
+    return set(assess(Gesture(keys=parse_keys(keys)), look, Secrets(), lambda: bindings).kinds)
 
 
 def _arrives(chord: Chord, look: Look) -> bool:

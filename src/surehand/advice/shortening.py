@@ -12,7 +12,6 @@ from surehand.detours import Detour, Taken, detours, tests_something, uses_histo
 from surehand.files import load_step
 from surehand.plan import Step
 from surehand.quoting import names_in, quote, unquoted
-from surehand.screen import Layer
 
 _SELECT_ALL, _BACKSPACE = ("Ctrl", "a"), ("Backspace",)
 
@@ -57,13 +56,15 @@ def shortened(trial: Trial) -> Shorter:
 
 def _of_detour(detour: Detour) -> Advice:
     first, count = detour.steps[0], counted(actions(detour.steps))
+    if detour.kind == "click":
+        return Advice("click", [first.step.number], _needless(first))
     name = first.control.name if first.control and first.control.name else unquoted(first.step.target or "")
     dialog = next((each.after for each in detour.steps if each.after.dialog), first.after)
     kind: Kind = "undone" if detour.kind in ("undone", "overwritten") else "detour"
     if detour.kind == "menu":
         what = f'The {"context menu of" if first.step.action == "right_click" else "menu"} "{name}" is opened and left'
     elif detour.kind == "dialog":
-        what = f'The dialog "{dialog.title if dialog.window != first.before.window else name}" is opened and cancelled'
+        what = f'The dialog "{dialog.title if dialog.window != first.before.window else name}" is opened and left'
     elif detour.kind == "visit":
         what = f'The {"tab" if first.control else "window"} "{name}" is visited and left'
     elif detour.kind == "overwritten":
@@ -119,33 +120,24 @@ def _by_shortcut(ahead: list[Taken], trial: Trial, steps: dict[int, Step]) -> It
     yield _Change("shortcut", old, replace(last, step=pressed, control=None, before=first.before), text)
 
 
-def _clicks_field(taken: Taken) -> bool:
-    """Only to put the cursor there."""
-    control = taken.control
-    if not (taken.plain and taken.step.action == "click" and control and "editable" in control.states):
-        return False
-    return control.layer < Layer.POPUP and not taken.after.menu and (control.type == "DataItem" or not taken.changed)
-
-
 def _one_line(taken: Taken) -> bool:
     return taken.control is not None and "multiline" not in taken.control.states
 
 
 def _without_click(ahead: list[Taken], kept: list[Taken], trial: Trial) -> Iterator[_Change]:
-    if len(ahead) < 2 or not _clicks_field(click := ahead[0]) or (typing := ahead[1]).step.action != "type":
+    """Into an empty field that has the cursor."""
+    click = ahead[0]
+    if len(ahead) < 2 or not click.clicks_field or ahead[1].step.action != "type":
         return
-    name = f"“{click.step.instruction}”"
     # Where the run has not opened the window itself, the focus may be elsewhere next time.
     led_there = any(each.step.action == "open" for each in kept) and kept[-1].after.focus == click.key
-    if (
-        typing.key == click.key
-        and _one_line(click)
-        and not (typing.step.optional or names_in(typing.step.target or ""))
-    ):
-        why = "the cursor is there already" if click.before.focus == click.key else "the next step clicks there itself"
-        yield _Change("click", [click], None, f"{name} is needless: {why}")
-    elif led_there and click.before == click.after and trial.lengths[click.step.number] == (0, 0):
-        yield _Change("click", [click], None, f"{name} is needless: the cursor is there already")
+    if led_there and click.before == click.after and trial.lengths[click.step.number] == (0, 0):
+        yield _Change("click", [click], None, _needless(click))
+
+
+def _needless(click: Taken) -> str:
+    why = "the cursor is there already" if click.before.focus == click.key else "the next step clicks there itself"
+    return f"“{click.step.instruction}” is needless: {why}"
 
 
 def _only_keys(taken: Taken) -> bool:
@@ -155,7 +147,7 @@ def _only_keys(taken: Taken) -> bool:
 
 def _without_clearing(ahead: list[Taken]) -> Iterator[_Change]:
     click = ahead[0]
-    if not (_clicks_field(click) and _one_line(click)) or (click.control and click.control.type == "DataItem"):
+    if not (click.clicks_field and _one_line(click)) or (click.control and click.control.type == "DataItem"):
         return
     clearing = list(takewhile(lambda each: _only_keys(each) and each.after.focus == click.key, ahead[1:]))
     keys = [chord for each in clearing for chord in each.keys]

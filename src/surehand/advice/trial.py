@@ -4,9 +4,10 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from typing import Any, cast
 
 from surehand.advice.ending import Ending
-from surehand.advice.shortcuts import Bindings, shortcut_for
+from surehand.advice.shortcuts import Bindings, asked_about, shortcut_for
 from surehand.desktop import Desktop, open_desktop
 from surehand.detours import Taken
 from surehand.errors import SurehandError
@@ -15,12 +16,11 @@ from surehand.person import Person
 from surehand.plan import Plan
 from surehand.rules import Kind
 from surehand.safeguard import Gesture, assess
-from surehand.screen import Layer, Look
+from surehand.screen import Control, Layer, Look
 from surehand.secrets import Secrets
 from surehand.session import Session
 from surehand.settings import Settings
 
-_MAY_USE_A_MENU = ("menu", "open_menu", "click")
 _QUIET_SECONDS, _LONGEST_WAIT = 0.2, 2
 
 
@@ -54,45 +54,60 @@ class Trial:
     ending: Ending = field(default_factory=Ending)
 
 
+class _MenuReader:
+    """A desktop that reads the shortcuts before a click in a menu. Some menus have items only while they are open."""
+
+    def __init__(self, desktop: Desktop) -> None:
+        self._desktop = desktop
+        self.closed: Bindings = ()
+        self.open: Bindings = ()
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._desktop, name)
+
+    def click(self, control: Control, *how: Any, **more: Any) -> None:
+        if _is_command(control):
+            self.open = self._desktop.shortcuts(control.window)
+        elif (control.type, control.layer) == ("MenuItem", Layer.WINDOW):
+            self.closed = self._desktop.shortcuts(control.window)
+        self._desktop.click(control, *how, **more)
+
+
+def _is_command(control: Control) -> bool:
+    return (control.type, control.layer) == ("MenuItem", Layer.POPUP) and "submenu" not in control.states
+
+
 class _Watcher:
     def __init__(self, trial: Trial, setup: Setup) -> None:
         self._trial, self._setup = trial, setup
         self._resting = Look(None)
         """The last look with no menu open."""
-        self._bindings: Bindings = ()
-        self.desktop: Desktop
+        self.desktop: _MenuReader
 
     def connect(self, cancelled: Callable[[], bool]) -> Desktop:
-        self.desktop = open_desktop(self._setup.settings, self._setup.private, cancelled)
-        return self.desktop
+        self.desktop = _MenuReader(open_desktop(self._setup.settings, self._setup.private, cancelled))
+        return cast(Desktop, self.desktop)
 
     def __call__(self, event: Event) -> None:
         self._setup.listener(event)
         if not isinstance(event, StepEnded):
             return
-        trial, number, control = self._trial, event.step.number, event.control
+        trial, number, control, menus = self._trial, event.step.number, event.control, self.desktop
         trial.taken.append(Taken.of(event))
         trial.lengths[number] = _length(event.start), _length(event.end)
+        trial.bindings = menus.closed
         trial.ending.note(event.start if number > 1 or event.step.action not in ("open", "switch") else None)
         trial.ending.note(event.end)
         if event.start and not event.start.has_open_menu:
             self._resting = event.start
-        if control and event.look and event.step.action in ("menu", "click"):
-            if event.agreed and not event.step.irreversible:
-                trial.kinds[number] = list(assess(Gesture(clicks=control), event.look, Secrets()).kinds)
-            is_command = (control.type, control.layer) == ("MenuItem", Layer.POPUP) and "submenu" not in control.states
-            if is_command and (keys := shortcut_for(control, event.look, self._resting, self._bindings)):
-                trial.shortcuts[number] = keys
-        if event.outcome != "stopped" and not event.last and trial.plan.steps[number].action in _MAY_USE_A_MENU:
-            self.read_bindings(event.end)
-
-    def read_bindings(self, look: Look | None) -> None:
-        """Before the click, since a dialog hides the menus that it blocks."""
-        self._bindings = ()
-        if look and look.window:
-            with suppress(SurehandError):  # The next step finds out what is wrong with the window.
-                self._bindings = self.desktop.shortcuts(look.window.id)
-        self._trial.bindings = self._bindings or self._trial.bindings
+        if not (control and event.look and event.step.action in ("menu", "click")):
+            return
+        kinds = assess(Gesture(clicks=control), event.look, Secrets()).kinds
+        if event.agreed and not event.step.irreversible:
+            trial.kinds[number] = list(kinds)
+        keys = _is_command(control) and shortcut_for(control, self._resting, menus.open)
+        if keys and set(kinds) == asked_about(keys, self._resting, menus.closed):
+            trial.shortcuts[number] = keys
 
 
 def _length(look: Look | None) -> int | None:
@@ -106,8 +121,6 @@ def try_out(plan: Plan, setup: Setup) -> Trial:
     trial = Trial(plan)
     watcher = _Watcher(trial, setup)
     with Session(setup.settings, watcher.connect, setup.person, watcher) as session:
-        if plan.steps[0].action in _MAY_USE_A_MENU:
-            watcher.read_bindings(session.look(setup.window))
         result = session.run_plan(plan, setup.inputs, window=setup.window, yes=setup.yes, task=setup.task)
         if result.finished:
             deadline = time.monotonic() + _LONGEST_WAIT

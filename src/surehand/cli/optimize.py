@@ -122,9 +122,7 @@ def _show(found: "Findings", shown: Console) -> None:
     if found.failure:
         say(plain(found.failure, "bold red"))
     elif replay.verification == "same":
-        files = (
-            f", and the same {', '.join(replay.compared)}" if replay.compared else ". It changed no file that it names"
-        )
+        files = f", and in {', '.join(replay.compared)}" if replay.compared else ". It changed no file that it names"
         say(plain("Verified. ", "bold green") + plain(f"The replay left the same in its windows{files}."))
     elif any(each.applied for each in found.advice):
         say(plain(f"It was not replayed. {replay.reason}", "yellow"))
