@@ -121,10 +121,10 @@ class EmbeddedDecider:
     @cached_property
     def _loaded(self) -> Meaning | SurehandError:
         """A failure is kept too, since a step that waits asks many times."""
-        from surehand.decider.meaning import Meaning
+        from surehand.decider.meaning import shared
 
         try:
-            return Meaning(self._progress)
+            return shared(self._progress)
         except Cancelled:
             raise
         except SurehandError as error:

@@ -1,5 +1,6 @@
 """Whether some words ask for a label: the sentence model with what training/teach.py taught it."""
 
+import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -122,3 +123,14 @@ class Meaning:
             judged = self._network("judge", np.hstack([*found, cosines[:, None]], dtype=np.float32))[:, 0]
         odds: Array = judged + slope * cosines + offset
         return odds
+
+
+_loaded: list[Meaning] = []
+_loading = threading.Lock()
+
+
+def shared(progress: Progress | None) -> Meaning:
+    """One for the process: each takes 80 MB, and a test suite or a batch connects many times."""
+    with _loading:
+        _loaded[:] = _loaded or [Meaning(progress)]
+    return _loaded[0]
