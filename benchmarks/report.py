@@ -24,7 +24,7 @@ _PLACES = [(x, y) for y in range(10, 980, _CELL[1]) for x in range(10, 1500, _CE
 
 
 def _clicked(folder: Path, steps: int) -> Path:
-    clicks = [f"Click {random.randint(1, 9)}" if number % 8 else "Click AC" for number in range(1, steps + 1)]
+    clicks = [f"Click {random.randint(1, 9)}" if number % 8 else "Click C" for number in range(steps)]
     with surehand.connect(private=True, logs=folder) as desktop:
         follow(desktop, "Open galculator")
         result = desktop.run_plan(clicks, task="long")
