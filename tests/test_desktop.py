@@ -165,3 +165,10 @@ def test_two_private_desktops_each_get_their_own_libreoffice():
         for desktop, text in ((one, "first"), (two, "second")):
             assert desktop.run(f'Open Writer; type "{text}"').finished
         assert (one.look().focused.value, two.look().focused.value) == ("first", "second")
+
+
+def test_a_tooltip_over_a_control_is_made_to_go(desktop):
+    assert desktop.run_plan(["Open galculator"]).finished  # It opens with its MS button under the pointer.
+    eight = next(control for control in desktop.look().controls if control.name == "8")
+    eventually(lambda: sum(desktop._desktop.picture(None).cut(eight.box.grown(-8))[-4:-1]) < 100)  # Tooltips are black.
+    assert desktop.run_plan(["Click 8", "Read the display as shown"]).values == {"shown": "8"}

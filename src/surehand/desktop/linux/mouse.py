@@ -77,6 +77,8 @@ class Mouse:
         while True:
             with self._held():
                 if not self._reaches(spot):
+                    if self._screen.is_tooltip(spot.top):  # It stays for as long as the pointer rests where it is.
+                        self._move(*spot.point)
                     raise moved(spot.control)
                 if not (obstacle := self._reach.obstacle(spot.control.window, keys=False)):
                     x, y = spot.point

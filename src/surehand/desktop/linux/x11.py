@@ -243,6 +243,12 @@ class Screen:
         kind = self._property(window, "_NET_WM_WINDOW_TYPE")
         return bool(kind) and not self._has(kind, "_NET_WM_WINDOW_TYPE_", "TOOLTIP", "DND")
 
+    def is_tooltip(self, number: int) -> bool:
+        with contextlib.suppress(*VANISHED):
+            kind = self._property(self._resource(number), "_NET_WM_WINDOW_TYPE")
+            return bool(kind) and self._has(kind, "_NET_WM_WINDOW_TYPE_", "TOOLTIP")
+        return False
+
     def frame_of(self, number: int) -> int:
         window = self._resource(number)
         while (parent := window.query_tree().parent).id != self.root.id:
