@@ -69,4 +69,5 @@ def main() -> None:
                 (asked.keep / f"{case}.html").write_bytes((logs / "report.html").read_bytes())
 
 
-main()
+if __name__ == "__main__":
+    main()

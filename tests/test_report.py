@@ -176,7 +176,7 @@ def test_text_from_a_screen_or_a_model_stays_text(page, whole):
     assert f"Host {HOSTILE}" in text(page, "article.shown")
     page.press("n")
     assert HOSTILE in text(page, "article.shown .facts")
-    assert page("[window.hacked, document.scripts.length, document.querySelector('[onerror]')]") == [None, 2, None]
+    assert page("[window.hacked, document.scripts.length, document.querySelector('[onerror]')]") == [None, 3, None]
 
 
 def test_every_text_of_a_log_stays_text(page, folder):

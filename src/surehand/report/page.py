@@ -29,6 +29,10 @@ def _duration(seconds: float) -> str:
     return f"{minutes} min {rest} s" if minutes < 60 else f"{minutes // 60} h {minutes % 60} min"
 
 
+def _clock(moment: float, form: str = "%H:%M:%S") -> str:
+    return time.strftime(form, time.localtime(moment))
+
+
 def _pictures(rounds: list[Round]) -> list[str]:
     """The latest first, since a stop is at the end."""
     names: list[str | None] = []
@@ -55,12 +59,9 @@ def _template() -> Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {
-        "duration": _duration,
-        "clock": lambda moment, form="%H:%M:%S": time.strftime(form, time.localtime(moment)),
-        "count": "{:,}".format,
-    }
-    return templates.get_template("report.html", globals={"style": _asset("report.css"), "script": _asset("report.js")})
+    templates.filters |= {"duration": _duration, "clock": _clock, "count": "{:,}".format}
+    assets = {"style": _asset("report.css"), "early": _asset("early.js"), "script": _asset("report.js")}
+    return templates.get_template("report.html", globals=assets)
 
 
 def render(log: Log) -> str:

@@ -185,7 +185,6 @@ addEventListener("input", (event) => filter(event.target));
 addEventListener("hashchange", () => go(location.hash.slice(1)));
 system.addEventListener("change", showTheme);
 
-root.classList.add("live");
 remembering((store) => (root.dataset.theme = store.getItem("surehand-theme") ?? ""));
 for (const row of rows.values()) row.tabIndex = -1;
 showTheme();
