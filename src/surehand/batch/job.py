@@ -45,6 +45,7 @@ class Outcome:
     values: Mapping[str, Any] = field(default_factory=dict)
     logs: str = ""
     stopped_at: dict[str, Any] | None = None
+    skipped: list[dict[str, Any]] = field(default_factory=list)
     unconfirmed: list[dict[str, Any]] = field(default_factory=list)
     kinds: list[str] = field(default_factory=list)
     """Those that --allow would have to name."""

@@ -1,5 +1,8 @@
 """Runs one row on a desktop, through the same loop as any plan, and says how it ended."""
 
+import itertools
+import os
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -21,8 +24,8 @@ from surehand.safeguard.policy import Policy
 from surehand.session import Session
 from surehand.settings import Settings
 
-_MOST_SECRETS = 50
-"""Every text is searched for each secret that a connection has met."""
+_ROWS_A_CONNECTION = 50
+"""A connection keeps a file open for each program that it has started, and searches texts for every secret."""
 
 
 class Stopping(Nobody):
@@ -46,12 +49,8 @@ class RowSession(Session):
             runner.decider,
         )  # fmt: skip
 
-    @property
-    def is_worn(self) -> bool:
-        return len(self._secrets) > _MOST_SECRETS
-
     def _starting_window(self, title: str | None) -> int | None:
-        homes = self._runner.homes
+        homes = [] if self._runner.private else self._runner.homes
         if homes and any(window.id == homes[-1] for window in self._desktop.windows()):
             return homes[-1]
         if title or not homes:
@@ -71,8 +70,9 @@ class RowSession(Session):
         outcome = self._judged(result)
         if traces and outcome.status == "finished":
             traces.forget()
-        elif traces and not (result.finished or outcome.halt):
-            self._clear_up(traces)
+        elif traces and not (result.finished or outcome.halt or self._person.cancelled):
+            left = self._secrets.text(self._clear_up(traces))
+            outcome = replace(outcome, reason=f"{outcome.reason} {left}".strip())
         if outcome.status == "finished" and result.logs and not job.keep_pictures:
             _drop_pictures(result.logs)
         secret = [name for name, value in row.inputs.items() if value in self._secrets.names]
@@ -99,9 +99,8 @@ class RowSession(Session):
                 self._leftovers.append(replace(event, look=None, start=None, end=None, before=None, after=None))
 
     def _judged(self, result: Result) -> Outcome:
-        told = Outcome(
-            values=result.values, logs=str(result.logs), stopped_at=result.stopped_at, unconfirmed=[*result.unconfirmed]
-        )
+        told = Outcome(values=result.values, logs=str(result.logs), stopped_at=result.stopped_at)
+        told = replace(told, skipped=[*result.skipped], unconfirmed=[*result.unconfirmed])
         if result.finished:
             doubts = self._doubts(result)
             reason = "Nothing shows that it worked: " + ", ".join(f"step {number}" for number in doubts) + "."
@@ -128,14 +127,15 @@ class RowSession(Session):
         vouched = max(expecting - unconfirmed, default=0)
         return sorted(number for number in unconfirmed if number in expecting or number > vouched)
 
-    def _clear_up(self, traces: Traces) -> None:
+    def _clear_up(self, traces: Traces) -> str:
         run, desktop = self._loop.run, self._desktop
         with suppress(SurehandError):
             desktop.claim(lambda gesture: run.stopped.set())
             try:
-                traces.clear_up(run, self._watch.bound(Policy(self._settings, desktop, self._job.yes), desktop))
+                return traces.clear_up(run, self._watch.bound(Policy(self._settings, desktop, self._job.yes), desktop))
             finally:
                 desktop.release()
+        return ""
 
 
 def _drop_pictures(folder: Path) -> None:
@@ -153,6 +153,7 @@ class Runner:
         self.traces = None if private else Traces()
         self.homes: list[int | None] = []
         """Once it is known, the window that rows start in."""
+        self._served = itertools.count(1)
         self._session: RowSession | None = RowSession(self)
 
     def run(self, job: Job, row: Row, announce: Callable[[int], bool]) -> Outcome:
@@ -167,10 +168,13 @@ class Runner:
 
     def after_row(self) -> None:
         self.stopping.watch = None
-        if self._session and (self.private or self._session.is_worn):
+        if self.private or next(self._served) % _ROWS_A_CONNECTION == 0:
             self.close()
+            with suppress(ChildProcessError):  # Nothing else waits for the applications that have ended.
+                while sys.platform != "win32" and os.waitpid(-1, os.WNOHANG)[0]:
+                    pass
 
     def close(self) -> None:
-        session, self._session, self.homes = self._session, None, [] if self.private else self.homes
+        session, self._session = self._session, None
         if session:
             session.close()

@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from typing import Any, get_args
 
@@ -39,10 +40,9 @@ class Resuming:
     new_plan: bool = False
 
     def __post_init__(self) -> None:
-        for start in (
-            max(a.start, b.start) for a in self.done for b in self.again if a.start < b.stop and b.start < a.stop
-        ):
-            raise UsageError(f"Row {start} is in both --done and --retry.")
+        for one, other in product(self.done, self.again):
+            if both := range(max(one.start, other.start), min(one.stop, other.stop)):
+                raise UsageError(f"Row {both[0]} is in both --done and --retry.")
 
 
 @contextmanager
@@ -81,17 +81,18 @@ def summary(ledger: Ledger, folder: Path, results: Path, error: str) -> dict[str
     """With the keys that every run's JSON has."""
     counts = dict.fromkeys(get_args(Status), 0)
     listed: dict[str, list[dict[str, Any]]] = {"unconfirmed": [], "doubtful": [], "needs_person": [], "failed": []}
-    kinds: set[str] = set()
+    kinds, skipped = set[str](), list[dict[str, Any]]()
     for number, _, outcome in ledger.everything():
         kinds.update(outcome.kinds)
         counts[outcome.status] += 1
+        skipped += [step | {"row": number} for step in outcome.skipped][: MOST_LISTED - len(skipped)]
         if outcome.status in listed and counts[outcome.status] <= MOST_LISTED:
             where = {"row": number, "reason": outcome.reason, "logs": outcome.logs}
             step = outcome.unconfirmed[-1] if outcome.status == "unconfirmed" else {"stopped_at": outcome.stopped_at}
             listed[outcome.status].append(step | where)
     finished = sum(counts[status] for status in RAN_THROUGH) == sum(counts.values())
-    told = {"finished": finished, "rows": sum(counts.values()), "counts": counts, "values": {}, "skipped": [], **listed}
-    told |= {"task": folder.name, "logs": str(folder), "results": str(results)}
+    told = {"finished": finished, "rows": sum(counts.values()), "counts": counts, "values": {}, **listed}
+    told |= {"skipped": skipped, "task": folder.name, "logs": str(folder), "results": str(results)}
     if finished:
         return told
     for_a_person = [*listed["doubtful"], *listed["needs_person"]]

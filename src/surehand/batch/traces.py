@@ -51,9 +51,9 @@ class Traces:
     def forget(self) -> None:
         self._left.clear()
 
-    def clear_up(self, run: Run, policy: Policy) -> None:
-        """Close what the row opened, and take note of what remains."""
-        desktop = run.desktop
+    def clear_up(self, run: Run, policy: Policy) -> str:
+        """Close what the row opened, and take note of what remains. Gives a sentence about that, if anything does."""
+        desktop, marks = run.desktop, list[Control]()
         with suppress(SurehandError):
             desktop.dismiss()
         windows = desktop.windows()
@@ -69,7 +69,9 @@ class Traces:
                     desktop.press(window_id, [("Escape",)])
                     _until(run, lambda own=window_id, old=first: not _dialogs(desktop.look(own)) - _dialogs(old))
                     look = desktop.look(window_id, 300)
-                self._left |= {control.id: control for control in look.controls if self._is_mark(control, first, look)}
+                marks += [control for control in look.controls if self._is_mark(control, first, look)]
+        self._left |= {control.id: control for control in marks}
+        return f"It has left its mark on the {marks[0]}." if marks else ""
 
     def _is_mark(self, control: Control, first: Look, look: Look) -> bool:
         if not control.layer and any(other.layer is Layer.PAGE for other in first.controls):

@@ -2,10 +2,11 @@
 
 import asyncio
 import json
+import socket
 import uuid
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import takewhile
 from typing import Any
 
@@ -94,6 +95,15 @@ async def _unless_gone(call: Awaitable[object]) -> None:
             raise
 
 
+def _local(outcome: Outcome) -> Outcome:
+    """A worker puts its machine's name before a log folder."""
+    return replace(outcome, logs=outcome.logs.removeprefix(f"{socket.gethostname()}:"))
+
+
+def _cut_off(begun: Begun) -> Outcome:
+    return _local(cut_off(begun.step, begun.logs))
+
+
 class _Shipment:
     """The parcels of one run. None may run until all are with Temporal and the ledger says so: `last` is then set."""
 
@@ -176,14 +186,14 @@ class _Shipment:
                 request = event.workflow_execution_update_accepted_event_attributes.accepted_request
                 (mark,) = await decode(request.input.args.payloads, [Begun])
                 begun[mark.id] = mark
-                self._ledger.write(mark.id, cut_off(mark.step, mark.logs))
+                self._ledger.write(mark.id, _cut_off(mark))
             elif event.HasField("activity_task_completed_event_attributes"):
                 (end,) = await decode(event.activity_task_completed_event_attributes.result.payloads, [Ended])
                 ended[end.id], mark = end, begun.get(end.id)
-                anothers = cut_off(mark.step, mark.logs) if mark and mark.attempt != end.attempt else None
-                self._course.record(end.id, anothers or Outcome(**end.outcome))
+                anothers = _cut_off(mark) if mark and mark.attempt != end.attempt else None
+                self._course.record(end.id, anothers or _local(Outcome(**end.outcome)))
         for id_ in begun.keys() - ended.keys():
-            self._course.record(id_, cut_off(begun[id_].step, begun[id_].logs))
+            self._course.record(id_, _cut_off(begun[id_]))
 
 
 async def run_on_temporal(course: Course, terms: Terms, server: Server, note: Callable[[str], None]) -> None:

@@ -60,7 +60,7 @@ def _portable(outcome: Outcome) -> Outcome:
         return outcome
     reason = f"{outcome.reason} What it read is too large for Temporal, and is in its log.".strip()
     last = [{"number": step["number"]} for step in outcome.unconfirmed[-1:]]
-    return replace(outcome, values={}, stopped_at=None, unconfirmed=last, reason=reason)
+    return replace(outcome, values={}, stopped_at=None, skipped=[], unconfirmed=last, reason=reason)
 
 
 class _Desks:
