@@ -161,7 +161,7 @@ class _Shipment:
             if problem.status != RPCStatusCode.NOT_FOUND:
                 raise
             for id_ in self._ledger.unheard_of(number):
-                self._course.record(id_, _LOST)
+                self._ledger.write(id_, _LOST)
         finally:
             ending.cancel()
         self._ledger.unpack(number)
