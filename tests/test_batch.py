@@ -146,9 +146,11 @@ def test_the_last_rows_saved_neither_skips_a_click_nor_proves_it(display, shop, 
 def test_on_a_shared_desktop_a_row_takes_over_nothing_that_a_failed_one_left(display, shop):
     open_page(shop)
     steps = [TYPE, 'Type "{note}" into Notes', SAVE | {"instruction": "Click Submit"}]
-    code, told = outcome(*batch(steps, "name,note\nAnn,\nBo,for Bo\nCy,for Cy\n"))
+    command = batch(steps, "name,note\nAnn,\nBo,for Bo\nCy,for Cy\n")
+    code, told = outcome(*command)
     assert (code, told["saw"]["kinds"], shop.told) == (3, ["send"], [])
     assert (results(), 'Edit "Notes"' in told["error"]) == (["needs_person", "needs_person", "waiting"], True)
+    assert ('Edit "Notes"' in outcome(*command, "--yes")[1]["error"], shop.told) == (True, [])
 
 
 def test_on_a_shared_desktop_a_failed_rows_window_is_closed_and_too_many_failures_end_the_batch(display):

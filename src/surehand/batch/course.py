@@ -2,10 +2,11 @@
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
-from surehand.batch.desk import Desk, Place, open_desks
-from surehand.batch.job import RAN_THROUGH, Job, Outcome, cut_off
+from surehand.batch.desk import Desk, open_desks
+from surehand.batch.job import RAN_THROUGH, Job, Outcome, Place, cut_off
 from surehand.batch.ledger import Ledger
 from surehand.person import Person
 
@@ -33,7 +34,9 @@ class Course:
         return bool(self.halt or self.person.cancelled)
 
     def record(self, id_: int, outcome: Outcome) -> None:
-        number = self.ledger.write(id_, outcome)
+        if outcome.marks is not None and outcome.marks != (self.ledger.fact("marks") or []):
+            self.ledger.note("marks", outcome.marks)
+        number = self.ledger.write(id_, replace(outcome, marks=None))
         self.halt = self.halt or outcome.halt
         if outcome.status == "waiting":
             return
@@ -60,7 +63,7 @@ async def run_here(course: Course, job: Job, place: Place, due: int) -> None:
         for desk in desks:
             desk.stop()
 
-    async with open_desks(place, due) as desks:
+    async with open_desks(replace(place, marks=course.ledger.fact("marks") or ()), due) as desks:
         tasks = [asyncio.create_task(each) for each in (pass_on_ctrl_c(desks), *map(work, desks))]
         try:
             await asyncio.gather(*tasks[1:])

@@ -7,12 +7,10 @@ import subprocess
 import sys
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from dataclasses import dataclass
 from typing import Any
 
-from surehand.batch.job import Announce, Job, Outcome, Row, cut_off
+from surehand.batch.job import Announce, Job, Outcome, Place, Row, cut_off
 from surehand.errors import SurehandError, UsageError
-from surehand.settings import Settings
 
 STOP = "stop"
 LENGTH_BYTES = 8
@@ -21,15 +19,6 @@ LENGTH_BYTES = 8
 def framed(message: object) -> bytes:
     data = pickle.dumps(message)
     return len(data).to_bytes(LENGTH_BYTES) + data
-
-
-@dataclass(frozen=True)
-class Place:
-    """Where rows run: on so many private desktops, or else on the current one."""
-
-    settings: Settings
-    desktops: int | None
-    window: str | None
 
 
 class Desk:

@@ -1,6 +1,6 @@
-"""A batch's plain data: what is run, one row of it, and how a row ended."""
+"""A batch's plain data: where and what is run, one row of it, and how a row ended."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -12,6 +12,17 @@ Status = Literal["finished", "unconfirmed", "failed", "needs_person", "doubtful"
 RUN_AGAIN: tuple[Status, ...] = ("waiting", "failed", "needs_person")
 """Nothing of such a row can have been sent."""
 RAN_THROUGH: tuple[Status, ...] = ("finished", "unconfirmed")
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where rows run: on so many private desktops, or else on the current one."""
+
+    settings: Settings
+    desktops: int | None
+    window: str | None
+    marks: Sequence[str] = ()
+    """What the rows of an earlier run have left there."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +62,8 @@ class Outcome:
     """Those that --allow would have to name."""
     secret: list[str] = field(default_factory=list)
     """The inputs that turned out to be passwords."""
+    marks: list[str] | None = None
+    """On a desktop that the rows share: all that unfinished ones have left there."""
     refused: bool = False
     """As bad input or set-up, before any step."""
     halt: str = ""

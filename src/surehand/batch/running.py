@@ -9,11 +9,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from surehand.actions.move import Run
-from surehand.batch.job import Job, Outcome, Row
+from surehand.batch.job import Job, Outcome, Place, Row
 from surehand.batch.traces import Traces
 from surehand.batch.watch import Watch
 from surehand.conduct import Order
-from surehand.decider import Decider
+from surehand.deciders import Embedded
 from surehand.desktop import open_desktop
 from surehand.errors import SurehandError, UsageError
 from surehand.events import Event, Listener, Result, StepEnded
@@ -22,7 +22,6 @@ from surehand.loop.sight import Sight
 from surehand.person import Nobody
 from surehand.safeguard.policy import Policy
 from surehand.session import Session
-from surehand.settings import Settings
 
 _ROWS_A_CONNECTION = 50
 """A connection keeps a file open for each program that it has started, and searches texts for every secret."""
@@ -69,14 +68,16 @@ class RowSession(Session):
         result = self.run_plan(job.plan, inputs, window=runner.window, yes=job.yes, task=job.logs_of(row.id).name)
         outcome = self._judged(result)
         if traces and outcome.status == "finished":
-            traces.forget()
-        elif traces and not (result.finished or outcome.halt or self._person.cancelled):
+            traces.marks.clear()
+        elif traces and not result.finished:
             left = self._secrets.text(self._clear_up(traces))
             outcome = replace(outcome, reason=f"{outcome.reason} {left}".strip())
         if outcome.status == "finished" and result.logs and not job.keep_pictures:
             _drop_pictures(result.logs)
         secret = [name for name, value in row.inputs.items() if value in self._secrets.names]
-        return replace(outcome, secret=secret)
+        if self._interrupted.is_set():
+            outcome = replace(outcome, halt=result.error or "The batch was interrupted.")
+        return replace(outcome, secret=secret, marks=sorted(traces.marks) if traces else None)
 
     def _carry_out(self, order: Order, run: Run, work: Callable[[Loop, Listener], Result]) -> Result:
         def watched(loop: Loop, emit: Listener) -> Result:
@@ -108,12 +109,10 @@ class RowSession(Session):
         why = result.needs_confirmation or (result.saw or {}).get("reason") or result.error
         reason = f"Step {result.stopped_at['number']}: {why}" if result.stopped_at else str(why)
         traces, sent_at = self._runner.traces, self._watch.sent_at
-        halt = (
-            str(result.error or why) if self._interrupted.is_set() else self._secrets.text(traces.met if traces else "")
-        )
+        halt = self._secrets.text(traces.met if traces else "")
         if sent_at is not None:
             return replace(told, status="doubtful", reason=f"Step {sent_at} may have sent it. {reason}", halt=halt)
-        if halt or self._person.cancelled:
+        if halt or self._loop.run.cancelled:
             return Outcome(logs=told.logs, halt=halt)
         told = replace(told, kinds=(result.saw or {}).get("kinds", []))
         return replace(told, status="needs_person" if result.needs_confirmation else "failed", reason=reason)
@@ -147,10 +146,11 @@ def _drop_pictures(folder: Path) -> None:
 class Runner:
     """A private desktop serves one row, so that nothing of it can reach the next."""
 
-    def __init__(self, settings: Settings, private: bool, window: str | None, decider: Decider) -> None:
-        self.settings, self.private, self.window, self.decider = settings, private, window, decider
+    def __init__(self, place: Place) -> None:
+        self.settings, self.private, self.window = place.settings, place.desktops is not None, place.window
+        self.decider = Embedded(lambda *progress: None)
         self.stopping = Stopping()
-        self.traces = None if private else Traces()
+        self.traces = None if self.private else Traces(place.marks)
         self.homes: list[int | None] = []
         """Once it is known, the window that rows start in."""
         self._served = itertools.count(1)

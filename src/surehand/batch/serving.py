@@ -9,9 +9,9 @@ import time
 from contextlib import closing, suppress
 from typing import Any, BinaryIO
 
-from surehand.batch.desk import LENGTH_BYTES, STOP, Place, framed
+from surehand.batch.desk import LENGTH_BYTES, STOP, framed
+from surehand.batch.job import Place
 from surehand.batch.running import Runner, Stopping
-from surehand.deciders import Embedded
 from surehand.errors import SurehandError
 
 _LAST_SECONDS = 20
@@ -57,7 +57,7 @@ def main() -> None:
     if not isinstance(place := _receive(incoming), Place):
         return
     try:
-        runner = Runner(place.settings, place.desktops is not None, place.window, Embedded(lambda *progress: None))
+        runner = Runner(place)
     except SurehandError as problem:
         send(problem)
         return

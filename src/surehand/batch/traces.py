@@ -1,7 +1,8 @@
 """On a desktop that the rows share: clearing up after a failed row, and keeping the next from what remains."""
 
+import hashlib
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from surehand.actions.move import Move, Run
@@ -12,11 +13,12 @@ from surehand.screen import Control, Layer, Look, Window, family, main_window
 
 _SAYS_ONLY = ("Text", "StatusBar", "Image", "Pane", "Group", "Document", "ToolTip", "ScrollBar", "List")
 _CLOSING_SECONDS = 3
+_MOST_MARKS = 50
 
 
 class Traces:
-    def __init__(self) -> None:
-        self._left: dict[str, Control] = {}
+    def __init__(self, marks: Iterable[str]) -> None:
+        self.marks = set(marks)
         """What failed rows added or filled in, and the next would not replace."""
         self.begin(())
 
@@ -40,22 +42,23 @@ class Traces:
         if not look.window or look.window.id in self._checked:
             return
         self._checked.add(look.window.id)
-        for control in look.controls:
-            if (left := self._left.get(control.id)) and (left.name, left.value) == (control.name, control.value):
+        for control in look.controls if self.marks else ():
+            if _mark(control) in self.marks:
                 self.met = (
-                    f'A failed row has left its mark on the {control} in "{look.window.title}", and the next would '
+                    f'A row that did not finish has left its mark on the {control} in "{look.window.title}", and the next would '
                     "take that over. Put the window back as the plan expects it."
                 )
                 raise Halt(self.met)
 
-    def forget(self) -> None:
-        self._left.clear()
-
     def clear_up(self, run: Run, policy: Policy) -> str:
-        """Close what the row opened, and take note of what remains. Gives a sentence about that, if anything does."""
+        """Close what the row opened, and take note of what remains. Gives a sentence about that, if anything does.
+
+        A run that was cancelled only looks.
+        """
         desktop, marks = run.desktop, list[Control]()
         with suppress(SurehandError):
-            desktop.dismiss()
+            if not run.cancelled:
+                desktop.dismiss()
         windows = desktop.windows()
         own = {member.id for root in (run.window, *run.earlier) for member in family(windows, root)}
         for window in reversed(windows):
@@ -65,12 +68,12 @@ class Traces:
         for window_id, first in self._first.items():
             with suppress(SurehandError):
                 look = desktop.look(window_id, 300)
-                if look.window and not look.window.dialog and _dialogs(look) - _dialogs(first):
+                if look.window and not (look.window.dialog or run.cancelled) and _dialogs(look) - _dialogs(first):
                     desktop.press(window_id, [("Escape",)])
                     _until(run, lambda own=window_id, old=first: not _dialogs(desktop.look(own)) - _dialogs(old))
                     look = desktop.look(window_id, 300)
                 marks += [control for control in look.controls if self._is_mark(control, first, look)]
-        self._left |= {control.id: control for control in marks}
+        self.marks.update(map(_mark, marks[:_MOST_MARKS]))
         return f"It has left its mark on the {marks[0]}." if marks else ""
 
     def _is_mark(self, control: Control, first: Look, look: Look) -> bool:
@@ -80,6 +83,11 @@ class Traces:
             says = control.type in _SAYS_ONLY or any("alert" in each.states for each in look.around(control))
             return not (says or "offscreen" in control.states) and _alike(control, look) > _alike(control, first)
         return "editable" in control.states and was.value != control.value and was.id not in self._replaced
+
+
+def _mark(control: Control) -> str:
+    """It is stored, and the value may be a secret."""
+    return hashlib.sha256(ascii((control.id, control.name, len(control.value or ""))).encode()).hexdigest()[:16]
 
 
 def _alike(control: Control, look: Look) -> int:

@@ -82,7 +82,9 @@ class Watch:
         if isinstance(move, Type) and not move.unfinished:
             self._check_one_line(move)
         self._risky = irreversible or (knows_the_row and may_send(move))
-        if self._risky and not self._announced:
+        # Text that is added to a field stays on a shared desktop, where a kill leaves no time to take note of it.
+        adds = isinstance(move, Type) and (not move.control or "multiline" in move.control.states)
+        if (self._risky or (adds and knows_the_row and self._traces)) and not self._announced:
             began = time.monotonic()
             if not self._announce(move.step.number):
                 raise Halt("The step was not taken: it could not be recorded that it begins.")

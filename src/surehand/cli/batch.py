@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from surehand.batch.job import Job, Place
 from surehand.cli.options import (
     Allow,
     Background,
@@ -27,9 +28,6 @@ from surehand.plan import Plan
 from surehand.settings import Settings
 from surehand.vault import with_secrets
 
-if TYPE_CHECKING:
-    from surehand.batch.desk import Place
-
 app = typer.Typer()
 
 Desktops = Annotated[
@@ -42,10 +40,8 @@ Tls = Annotated[bool, typer.Option("--tls", help="Reach Temporal by TLS. TEMPORA
 _ROWS = "As in 7,12-15."
 
 
-def _place(settings: Settings, desktops: int | None, window: str | None) -> "Place":
-    from surehand.batch.desk import Place
-
-    if desktops and (settings.desktop or window):
+def _place(settings: Settings, desktops: int | None, desktop: str | None, window: str | None) -> Place:
+    if desktops and (desktop or window):
         raise UsageError("--desktops starts new desktops, which have no windows. Drop it, or --desktop and --window.")
     if settings.dry_run:
         raise UsageError("A batch has no dry run. --list shows its rows, and `run-plan --dry-run` a plan's first step.")
@@ -107,14 +103,13 @@ def batch(
 
     from surehand.batch.course import Course, run_here
     from surehand.batch.inputs import open_columns
-    from surehand.batch.job import Job
     from surehand.batch.results import check_results, clear_results, write_results
     from surehand.batch.rows import Source
     from surehand.batch.task import Resuming, open_task, row_numbers, summary, take_up
     from surehand.cli.progress import list_rows, note, progress, show_summary
 
     settings = settings_from(config, allow, secrets, logs=logs, background=background, desktop=desktop)
-    place, loaded, given = _place(settings, desktops, window), _plan(plan), named_values(inputs)
+    place, loaded, given = _place(settings, desktops, desktop, window), _plan(plan), named_values(inputs)
     said = Resuming(row_numbers("--done", done), row_numbers("--retry", retry), new_plan)
     source, secret = Source(rows, sheet, encoding, decimal_comma, date_format), {*loaded.secrets, *settings.secrets}
     if temporal and (desktops or desktop or window or background or any("=" in each for each in secrets or ())):
@@ -194,7 +189,7 @@ def worker(
     from surehand.cli.progress import row_line
 
     settings = settings_from(config, allow, secrets, logs=logs, background=background, desktop=desktop)
-    place, output = _place(settings, desktops, window), console(errors=False)
+    place, output = _place(settings, desktops, desktop, window), console(errors=False)
     with_secrets({}, settings.secrets, None)  # One that has no value is refused now.
 
     def ready() -> None:

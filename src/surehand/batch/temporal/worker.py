@@ -16,8 +16,8 @@ from temporalio.exceptions import ApplicationError, TemporalError
 from temporalio.worker import Worker
 
 from surehand.batch.course import until
-from surehand.batch.desk import Desk, Place, open_desks
-from surehand.batch.job import Job, Outcome, Row
+from surehand.batch.desk import Desk, open_desks
+from surehand.batch.job import Job, Outcome, Place, Row
 from surehand.batch.temporal import Server, connect, reaching
 from surehand.batch.temporal.parcel import FORMAT, ROW, Begun, Ended, Parcel, Sent, Terms
 from surehand.errors import SurehandError, UsageError
@@ -55,7 +55,7 @@ def _job(terms: Terms, settings: Settings, yes: bool) -> Job:
 
 def _portable(outcome: Outcome) -> Outcome:
     logs = outcome.logs and f"{socket.gethostname()}:{outcome.logs}"
-    outcome = replace(outcome, logs=logs, halt="", reason=outcome.reason[:4000])
+    outcome = replace(outcome, logs=logs, halt="", marks=None, reason=outcome.reason[:4000])
     if len(json.dumps(asdict(outcome))) <= LARGEST_OUTCOME:
         return outcome
     reason = f"{outcome.reason} What it read is too large for Temporal, and is in its log.".strip()
