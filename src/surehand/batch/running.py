@@ -160,11 +160,10 @@ class Runner:
         try:
             self._session = self._session or RowSession(self)
             return self._session.run_row(job, row, announce)
-        except UsageError as problem:
-            return Outcome("failed", str(problem), refused=True)
         except SurehandError as problem:
-            sent = self.stopping.watch and self.stopping.watch.sent_at is not None
-            return Outcome("doubtful" if sent else "failed", str(problem), logs=str(job.logs_of(row.id)))
+            if self.stopping.watch and self.stopping.watch.sent_at is not None:
+                return Outcome("doubtful", str(problem), logs=str(job.logs_of(row.id)))
+            return Outcome("failed", str(problem), refused=isinstance(problem, UsageError))
 
     def after_row(self) -> None:
         self.stopping.watch = None

@@ -45,8 +45,8 @@ class Traces:
         for control in look.controls if self.marks else ():
             if _mark(control) in self.marks:
                 self.met = (
-                    f'A row that did not finish has left its mark on the {control} in "{look.window.title}", and the next would '
-                    "take that over. Put the window back as the plan expects it."
+                    f'An unfinished row has left its mark on the {control} in "{look.window.title}", and the next '
+                    "would take that over. Put the window back as the plan expects it."
                 )
                 raise Halt(self.met)
 
