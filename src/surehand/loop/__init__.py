@@ -18,6 +18,7 @@ from surehand.loop.preflight import check_length
 from surehand.loop.sight import Stop
 from surehand.loop.step import Turn
 from surehand.plan import Step
+from surehand.quoting import unquoted
 from surehand.safeguard.meaning import is_secret
 from surehand.screen import Picture
 from surehand.settings import Settings
@@ -145,7 +146,7 @@ class Loop:
         field = control or (None if step.target else look.focused)
         secret = any("password" in each.states for each in ([field] if field else look.controls))
         ended = StepEnded(
-            step.discreet() if secret or (step.action == "type" and is_secret(step.target or "")) else step,
+            step.discreet() if secret or (step.action == "type" and is_secret(unquoted(step.target or ""))) else step,
             outcome,
             time.monotonic() - began,
             note,
