@@ -8,6 +8,8 @@ import surehand
 THINGS = ("order", "invoice", "customer", "report", "note", "photo", "contact", "project", "task", "label")
 DEEDS = ("Open", "Copy", "Print", "Rename", "Archive", "Preview", "Export", "Mark", "Sort", "Find")
 ONLY_LOOPBACK = {"chromium": ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]}
+WITHOUT_RECIPES = {"learn": False, "replay": False}
+"""A second attempt must be planned as the first was, and none may land among the user's recipes."""
 
 
 def follow(desktop: surehand.Session, *steps: object) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 import surehand
 from benchmarks.miniwob.pages import Episode, Site, all_tasks, serving
 from benchmarks.miniwob.templates import TEMPLATES, Hands, Stopped
-from benchmarks.stage import ONLY_LOOPBACK
+from benchmarks.stage import ONLY_LOOPBACK, WITHOUT_RECIPES
 from surehand.session import Session
 
 FIRST_SEED = 3000
@@ -63,7 +63,7 @@ def browsing(model: str | None = None) -> Iterator[Browser]:
     with (
         serving() as site,
         surehand.connect(
-            private=True, model=model, logs=None, screen_size="800x600", launch_arguments=arguments
+            private=True, model=model, logs=None, screen_size="800x600", launch_arguments=arguments, **WITHOUT_RECIPES
         ) as desktop,
     ):
         yield Browser(site, desktop)

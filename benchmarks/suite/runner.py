@@ -7,7 +7,7 @@ from contextlib import chdir, closing, contextmanager
 from dataclasses import dataclass
 from unittest.mock import patch
 
-from benchmarks.stage import ONLY_LOOPBACK
+from benchmarks.stage import ONLY_LOOPBACK, WITHOUT_RECIPES
 from benchmarks.suite.blind import Recorder, Script, play
 from benchmarks.suite.world import Task, World
 from surehand import Session
@@ -31,7 +31,7 @@ class Attempt:
 
 
 @contextmanager
-def _at_home(world: World) -> Iterator[None]:
+def at_home(world: World) -> Iterator[None]:
     """Stray keys of a blind script can save or delete, so the applications get a home folder of their own."""
     with patch.dict(os.environ, HOME=str(world.home)):
         for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME"):
@@ -51,11 +51,11 @@ def attempt(task: Task, world: World, model: str | None = None) -> tuple[Attempt
     """From the plan or, with a model, from the request alone. Logs are on, and every question is agreed to."""
     world.set_up(task)
     logs = os.environ.get("SUREHAND_LOGS") or world.home / "logs"
-    settings = load_settings(None, {"logs": logs, "launch_arguments": ONLY_LOOPBACK, "model": model})
+    settings = load_settings(None, {"logs": logs, "launch_arguments": ONLY_LOOPBACK, "model": model} | WITHOUT_RECIPES)
     recorders: list[Recorder] = []
 
     def connect(cancelled: Callable[[], bool]) -> Recorder:
-        with _at_home(world):
+        with at_home(world):
             recorders.append(Recorder(open_desktop(settings, True, cancelled)))
         return recorders[0]
 
@@ -77,5 +77,5 @@ def blind_attempt(task: Task, world: World, script: Script, pause: float) -> Att
         return True, ""
 
     world.set_up(task)
-    with chdir(world.home), _at_home(world), closing(PrivateDesktop(load_settings(None, {}).screen_size)) as desktop:
+    with chdir(world.home), at_home(world), closing(PrivateDesktop(load_settings(None, {}).screen_size)) as desktop:
         return _judged(task, world, work)

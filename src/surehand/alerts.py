@@ -36,6 +36,11 @@ class Alert:
     window: int | None = None
     """Set if the alert is a window of its own."""
 
+    @property
+    def is_trouble(self) -> bool:
+        """And not merely a question."""
+        return _troubled(self.text)
+
 
 def _troubled(text: str, words: re.Pattern[str] = _TROUBLE) -> bool:
     return words.search(_NO_TROUBLE.sub("", text.replace("’", "'"))) is not None

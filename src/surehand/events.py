@@ -45,6 +45,12 @@ class Result:
     """What a dry run would have done."""
     decider_calls: int | None = None
     """To a decision model, if there were any."""
+    recipe: str | None = None
+    """The one that was replayed."""
+    saved_as: str | None = None
+    """The recipe that the run was saved as, or that its repair has updated."""
+    recipe_note: str | None = None
+    """Why it was not saved, or what to look at in it."""
 
     def to_json(self) -> dict[str, Any]:
         fields = {name: value for name, value in vars(self).items() if value is not None}

@@ -2,6 +2,9 @@
 
 import json
 import os
+import shlex
+import shutil
+import subprocess
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -14,7 +17,7 @@ from pydantic import ValidationError
 from pydantic_settings import SettingsError
 
 from surehand.documents import check_size, explain, lower_keys, read_file
-from surehand.errors import UsageError
+from surehand.errors import SurehandError, UsageError
 from surehand.plan import LONGEST_SENTENCE, MOST_STEPS, Plan, Step
 from surehand.reader import read_step
 from surehand.settings import Settings
@@ -121,6 +124,16 @@ def write_whole(path: Path, text: str) -> None:
 def save_plan(plan: Plan, path: Path) -> None:
     """As JSON if its name says so, and otherwise as YAML."""
     write_whole(path, plan_text(plan, path.suffix.lower() == ".json"))
+
+
+def edit_file(path: Path) -> None:
+    """In the person's editor, until that ends."""
+    usual = next(filter(shutil.which, ("notepad", "sensible-editor", "nano")), "vi")
+    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or usual
+    try:
+        subprocess.run([*([editor] if shutil.which(editor) else shlex.split(editor)), path], check=True)
+    except (OSError, ValueError, subprocess.CalledProcessError) as problem:
+        raise SurehandError(f"The plan was not edited ({problem}). Check VISUAL or EDITOR.") from None
 
 
 def _stored_settings(file: Path, notify: Callable[[str], object]) -> dict[str, Any]:

@@ -80,6 +80,9 @@ class Settings(BaseSettings):
     secrets: Annotated[dict[str, str | None], BeforeValidator(_with_no_source)] = Field(default_factory=dict)
     dry_run: bool = False
 
+    learn: bool = True
+    replay: bool = True
+
     edit_plan: bool = False
     evaluate: bool = False
     actions: tuple[Path, ...] = ()

@@ -1,6 +1,7 @@
 """The app agent: writes the steps of one subtask, and repairs them when the loop stops."""
 
 from collections import Counter
+from collections.abc import Callable
 
 from surehand.actions.move import fingerprints, settled_look
 from surehand.agents import briefing
@@ -37,7 +38,7 @@ class AppAgent:
         """Whether the subtask is done."""
         stops, everything, self._plan = 0, False, []
         while stops < _MOST_STOPS:
-            reply, planned = self._ask(subtask, everything)
+            reply, planned = self.ask(subtask, everything)
             if reply is None or reply.status == "APP_SELECTION":
                 why = reply.comment or reply.thought if reply else "Its window has closed."
                 self._work.history.append(f"The subtask was left unfinished: {quoted(why)}")
@@ -80,11 +81,14 @@ class AppAgent:
             self._work.history.append("  The same steps were planned from this very screen before.")
         return self._tried[attempt] > _MOST_REPEATS
 
-    def _ask(self, subtask: str, everything: bool) -> tuple[AppReply | None, list[Step]]:
+    def ask(
+        self, subtask: str, everything: bool, vet: Callable[[list[Step]], None] = lambda steps: None
+    ) -> tuple[AppReply | None, list[Step]]:
+        """`vet` may send the steps back, with a UsageError."""
         run, stop = self._work.run, self._work.open_stop
 
         def check(reply: AppReply) -> None:
-            self._work.steps(reply.steps)
+            vet(self._work.steps(reply.steps))
             if stop and reply.status == "FINISH" and not reply.steps:
                 raise UsageError(
                     "The last plan stopped. If the subtask is done all the same, prove it with an Expect step."
@@ -106,6 +110,7 @@ class AppAgent:
         wanted = {c.id for c in (usable if everything else self._work.relevance.controls(usable, work))}
         shown = [c for c in look.controls if c.id in wanted or c.type in PASSIVE]
         prompt = briefing.of_notes(self._work.relevance.notes([subtask, self._work.request]))
+        prompt += briefing.of_examples(self._work.examples)
         prompt += briefing.for_app(self._work.request, subtask, self._work.history, run, look, seen, shown, everything)
         if self._work.loop.panel.deciders.model_sees or self._work.loop.panel.deciders.viewer:
             prompt += f"\n\n{_ANY_RESULT}"

@@ -10,6 +10,9 @@ from surehand.agents.relevance import Note
 from surehand.decider import Question
 from surehand.events import Result, StepEnded
 from surehand.listing import MOST_CONTROLS, listing, quoted
+from surehand.plan import Plan, Step
+from surehand.quoting import unquoted
+from surehand.safeguard.meaning import is_secret
 from surehand.screen import Control, Look, Picture, Window
 from surehand.settings import Settings
 from surehand.trace.marks import annotated, image_of, outlined, side_by_side
@@ -17,6 +20,7 @@ from surehand.trace.marks import annotated, image_of, outlined, side_by_side
 Pictures = dict[str, Image.Image]
 """Each by what it shows."""
 _MOST_HISTORY = 60
+_MOST_EXAMPLE_STEPS = 30
 
 
 def pictures_for_app(
@@ -60,6 +64,20 @@ def _so_far(request: str, history: Sequence[str], run: Run) -> list[str]:
 
 def of_notes(notes: Sequence[Note]) -> str:
     return "".join(f"A how-to note of the person's, which may or may not apply:\n{note.text}\n\n" for note in notes)
+
+
+def of_steps(title: str, steps: Sequence[Step]) -> str:
+    """Their names and checks were taken from a screen, and a text that they spell out may be a password."""
+    shown = [
+        step.discreet() if is_secret(unquoted(step.target or "")) else step for step in steps[:_MOST_EXAMPLE_STEPS]
+    ]
+    lines = [quoted(step.model_dump(include={"instruction", "check"}, exclude_defaults=True), 400) for step in shown]
+    return _screen(title, lines + ["(and more)"] * (len(steps) > len(shown)))
+
+
+def of_examples(plans: Sequence[Plan]) -> str:
+    how = "It is an example only: this request may differ in what matters, and its {names} are no inputs here."
+    return "".join(of_steps(f"What worked for {quoted(plan.task, 400)}. {how}", plan.steps) + "\n\n" for plan in plans)
 
 
 def of_step(ended: StepEnded) -> str:

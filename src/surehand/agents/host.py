@@ -93,6 +93,7 @@ class HostAgent:
                 raise UsageError(f"There is no window {reply.window}.")
 
         prompt = briefing.of_notes(work.relevance.notes([work.request]))
+        prompt += briefing.of_examples(work.examples)
         prompt += briefing.for_host(work.request, work.history, work.run, windows)
         if agreed is not None:
             prompt += (

@@ -1,10 +1,6 @@
 """Lets a person accept the global plan, change it in their editor, or say what to change."""
 
-import os
 import re
-import shlex
-import shutil
-import subprocess
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,6 +8,7 @@ from pathlib import Path
 
 from surehand.actions.move import NeedsPerson
 from surehand.errors import SurehandError
+from surehand.files import edit_file
 from surehand.person import Person
 
 _HEADING = "# One subtask a line, in order. Save and close to go on; an empty plan ends the run.\n"
@@ -35,17 +32,13 @@ def review(plan: Sequence[str], person: Person) -> Review:
 
 
 def _edited(plan: Sequence[str]) -> list[str]:
-    usual = next(filter(shutil.which, ("notepad", "sensible-editor", "nano")), "vi")
-    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or usual
     with tempfile.TemporaryDirectory(prefix="surehand-") as folder:
         path = Path(folder, "plan.txt")
         path.write_text(_HEADING + "".join(" ".join(subtask.split()) + "\n" for subtask in plan), encoding="utf-8")
+        edit_file(path)
         try:
-            subprocess.run([*([editor] if shutil.which(editor) else shlex.split(editor)), path], check=True)
             lines = path.read_text(encoding="utf-8-sig").splitlines()
-        except (OSError, ValueError, subprocess.CalledProcessError) as problem:
-            raise SurehandError(
-                f"The plan was not edited ({problem}). Check VISUAL or EDITOR; save as UTF-8."
-            ) from None
+        except (OSError, ValueError) as problem:
+            raise SurehandError(f"The plan was not edited ({problem}). Save it as UTF-8.") from None
     bare = (re.sub(r"^\s*(?:\d+[.)]|[-*•])\s+", "", line).strip() for line in lines if not line.startswith("#"))
     return list(filter(None, bare))

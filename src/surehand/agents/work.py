@@ -1,7 +1,7 @@
 """What the agents share while they work on one request."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
@@ -17,7 +17,7 @@ from surehand.events import Asked, Listener, Result, Role, Usage
 from surehand.files import load_step
 from surehand.loop import Loop
 from surehand.loop.preflight import check_steps
-from surehand.plan import Step, as_text
+from surehand.plan import Plan, Step, as_text
 from surehand.quoting import fill
 from surehand.settings import Settings
 
@@ -40,6 +40,8 @@ class Work:
     history: list[str]
     """It begins with the session's earlier requests, and gets this one's."""
     relevance: Relevance
+    examples: Sequence[Plan] = ()
+    """The recipes for related requests."""
     calls: int = 0
     spent: Usage = field(default_factory=Usage)
     last_usage: Usage = field(default_factory=Usage)

@@ -30,20 +30,18 @@ from surehand.cli.options import (
     Yes,
     named_values,
 )
-from surehand.cli.running import connect, fail, print_json, report, rounds, settings_from
+from surehand.cli.running import check_inputs, connect, fail, plan_at, print_json, report, rounds, settings_from
 from surehand.cli.terminal import Terminal, console, plain
 from surehand.desktop import Finding, examine, run_privately
-from surehand.documents import read_document
 from surehand.errors import SurehandError, UsageError
 from surehand.events import Result
-from surehand.files import load_plan, plan_from
-from surehand.loop.preflight import steps_and_inputs
 from surehand.settings import Settings
 from surehand.ufo.config import ufo_files
-from surehand.vault import with_secrets
 
 _KEYBOARD_INTERRUPT = 130
 """The code that typer makes of a second Ctrl+C."""
+
+Save = Annotated[str | None, typer.Option(metavar="NAME", help="Once it has finished, keep the run as this recipe.")]
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for commands in (reporting, hosting, recipes, record, optimize, batch):
@@ -108,6 +106,8 @@ def run(
     model: ModelName = None,
     edit_plan: Annotated[bool, typer.Option("--edit-plan", help="Accept or change the plan before it runs.")] = False,
     interactive: Annotated[bool, typer.Option("--interactive", help="Ask for more requests after this one.")] = False,
+    save: Save = None,
+    no_replay: Annotated[bool, typer.Option("--no-replay", help="Use no recipe, even if one fits.")] = False,
     inputs: Inputs = None,
     secrets: Secrets = None,
     private: Private = False,
@@ -123,7 +123,7 @@ def run(
     config: Config = None,
     as_json: Json = False,
 ) -> int:
-    """Carry out a request. With no model, it must be a list of steps."""
+    """Carry out a request. With no model, it must fit a recipe or be a list of steps."""
     settings = settings_from(
         config,
         allow,
@@ -135,12 +135,15 @@ def run(
         edit_plan=edit_plan,
         dry_run=dry_run,
     )
-    return rounds(settings, request, interactive, private, yes, task, as_json, named_values(inputs), window, from_step)
+    settings = settings.model_copy(update={"replay": settings.replay and not no_replay})
+    given = named_values(inputs)
+    return rounds(settings, request, interactive, private, yes, task, as_json, given, window, from_step, save)
 
 
 @app.command()
 def run_plan(
     file: Annotated[str, typer.Argument(help="A JSON or YAML plan, or - for standard input.")],
+    save: Save = None,
     inputs: Inputs = None,
     secrets: Secrets = None,
     private: Private = False,
@@ -159,15 +162,12 @@ def run_plan(
     """Run a plan file, with no planner."""
     settings = settings_from(config, allow, secrets, logs=logs, background=background, desktop=desktop, dry_run=dry_run)
     terminal = Terminal(console(as_json))
-    piped = "The plan on standard input"
-    plan = plan_from(read_document(sys.stdin.buffer, piped), piped) if file == "-" else load_plan(file)
-    given = with_secrets(named_values(inputs), settings.secrets, plan)
-    # Refuse it before a desktop starts.
-    steps_and_inputs(plan, {name: str(value) for name, value in given.items()}, 1 if from_step is None else from_step)
-    with connect(settings, private, terminal) as session:
+    plan = plan_at(file)
+    given = check_inputs(plan, named_values(inputs), settings, from_step)
+    with connect(settings, private, terminal, drafts=True) as session:
 
         def work() -> Result:
-            return session.run_plan(plan, given, window=window, from_step=from_step, yes=yes, task=task)
+            return session.run_plan(plan, given, window=window, from_step=from_step, yes=yes, task=task, save=save)
 
         return report(work, terminal, as_json, resumable=not private)
 

@@ -46,7 +46,9 @@ class Plans:
         return plan
 
     def _follow(self, plan: UfoPlan, terminal: Terminal) -> Result:
-        with connect(self.settings, self.private, terminal) as session:
+        # A request here is one step of a plan, and means nothing by itself.
+        settings = self.settings.model_copy(update={"learn": False, "replay": False})
+        with connect(settings, self.private, terminal) as session:
             return Follower(session, terminal, self.settings.has_model, self.yes, self.task).follow(plan)
 
     def _folder(self, status: Status, terminal: Terminal) -> int:

@@ -4,18 +4,24 @@ import json
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from surehand.cli.terminal import Terminal, console, plain
 from surehand.desktop import open_desktop
+from surehand.documents import read_document
 from surehand.errors import UsageError
 from surehand.events import Result
-from surehand.files import load_settings
+from surehand.files import load_plan, load_settings, plan_from
+from surehand.loop.preflight import steps_and_inputs
+from surehand.plan import Plan
 from surehand.reader import read_request
+from surehand.recipes import recipe_for
 from surehand.rules import KINDS, Rule
 from surehand.session import Session
 from surehand.settings import Settings
+from surehand.vault import with_secrets
 
 
 def settings_from(
@@ -39,8 +45,20 @@ def settings_from(
     )
 
 
-def connect(settings: Settings, private: bool, terminal: Terminal) -> Session:
-    return Session(settings, lambda cancelled: open_desktop(settings, private, cancelled), terminal, terminal)
+def connect(settings: Settings, private: bool, terminal: Terminal, drafts: bool = False) -> Session:
+    return Session(settings, partial(open_desktop, settings, private), terminal, terminal, drafts=drafts)
+
+
+def plan_at(file: str) -> Plan:
+    piped = "The plan on standard input"
+    return plan_from(read_document(sys.stdin.buffer, piped), piped) if file == "-" else load_plan(file)
+
+
+def check_inputs(plan: Plan, inputs: Mapping[str, str], settings: Settings, from_step: int | None) -> dict[str, object]:
+    """The inputs with the secrets. What is missing is refused before a desktop starts."""
+    given = with_secrets(inputs, settings.secrets, plan)
+    steps_and_inputs(plan, {name: str(value) for name, value in given.items()}, 1 if from_step is None else from_step)
+    return given
 
 
 def print_json(value: Any) -> None:
@@ -51,6 +69,7 @@ def report(work: Callable[[], Result], terminal: Terminal, as_json: bool, resuma
     with terminal.interruptible():
         result = work()
     hints = []
+    resumable &= not result.usage  # A planner's steps have no numbers to come back to.
     saw = result.saw or {}
     if saw.get("kinds"):
         hints.append(f"To agree, add --allow {','.join(saw['kinds'])}, or --yes for everything.")
@@ -62,6 +81,10 @@ def report(work: Callable[[], Result], terminal: Terminal, as_json: bool, resuma
         title = saw["window"]["title"]
         title = "TITLE" if re.search(r'["$`%!\\\x00-\x1f]', title) else f'"{title}"'
         hints.append(f"To go on from there: --from-step {result.stopped_at['number']} --window {title}")
+    if result.recipe and not (result.finished or result.needs_confirmation or result.next_action):
+        hints.append(
+            f'To change the recipe: surehand recipes edit "{result.recipe}". To do without it: run --no-replay.'
+        )
     terminal.show_result(result, " ".join(hints))
     if as_json:
         print_json(result.to_json())
@@ -103,26 +126,27 @@ def rounds(
     inputs: Mapping[str, str] | None = None,
     window: str | None = None,
     from_step: int | None = None,
+    save: str | None = None,
 ) -> int:
     """Carry out a request and its follow-ups, and give the last one's exit code."""
     terminal = Terminal(console(as_json))
-    if request is not None and not settings.has_model:
+    if request is not None and not settings.has_model and not recipe_for(request, settings):
         read_request(request)  # Refuse it before a desktop starts.
-    with connect(settings, private, terminal) as session:
+    with connect(settings, private, terminal, drafts=True) as session:
 
-        def carry_out(text: str, title: str | None, first: int | None) -> int:
+        def carry_out(text: str, title: str | None, first: int | None, name: str | None = None) -> int:
             def work() -> Result:
                 nonlocal task
-                result = session.run(text, inputs, window=title, from_step=first, yes=yes, task=task)
+                result = session.run(text, inputs, window=title, from_step=first, yes=yes, task=task, save=name)
                 task = result.logs.name if result.logs else task  # The next round goes on in this folder.
                 return result
 
-            return report(work, terminal, as_json, resumable=not private and not settings.has_model)
+            return report(work, terminal, as_json, resumable=not private)
 
-        code = None if request is None else carry_out(request, window, from_step)
+        code = None if request is None else carry_out(request, window, from_step, save)
         for more in _follow_ups() if interactive or request is None else ():
             try:
-                code = carry_out(more, window if code is None else None, None)
+                code = carry_out(more, window, None, save) if code is None else carry_out(more, None, None)
             except UsageError as problem:
                 code = fail(str(problem), 2, as_json)
     if code is None:

@@ -118,7 +118,10 @@ class Terminal(Nobody):
                 say(plain(f"  It offers: {', '.join(saw['offered'])}", "dim"))
             if resume:
                 say(plain(resume))
-        for line in (result.comment, result.finished and result.error):
+        how = "a planner's repair" if result.planner_calls else "no planner call"
+        replayed = result.recipe and f'Replayed the recipe "{result.recipe}", with {how}.'
+        saved = result.saved_as and f'{"Updated" if result.recipe else "Saved as"} the recipe "{result.saved_as}".'
+        for line in (result.comment, result.finished and result.error, replayed, saved, result.recipe_note):
             if line:
                 say(plain(line))
         for name, value in result.values.items():

@@ -15,6 +15,8 @@ from surehand.errors import UsageError
 from surehand.files import load_plan, save_plan, write_whole
 from surehand.plan import Plan
 
+DRAFT = "recipe.yaml"
+"""In a run's log folder."""
 _SUFFIX = ".yaml"
 _INDEX, _INDEX_FORMAT = ".index.json", 1
 _NAME = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))\w(?:[\w .-]{0,58}\w)?", re.I)

@@ -1,0 +1,100 @@
+"""Recipes' requests, others that mean the same with other values, and others that only look alike. Model-labelled."""
+
+RECIPES = {
+    "note": ('Write "{text}" in Mousepad and save it as {path}', {"text": "Call the printer", "path": "/w/note.txt"}),
+    "replace": (
+        "In Mousepad, replace every {old} by {new} in {path} and save it",
+        {"old": "Ana", "new": "Carla", "path": "/w/minutes.txt"},
+    ),
+    "folder": ("In Thunar, make a folder called {name} in {folder}", {"name": "Invoices", "folder": "/w"}),
+    "rename": ("In Thunar, rename {folder}/{file} to {new}", {"folder": "/w", "file": "report.txt", "new": "sum.txt"}),
+    "order": (
+        "At {address}, order {count} for {name} in {country}",
+        {"address": "http://127.0.0.1/order.html", "count": "3", "name": "Corner Shop", "country": "Norway"},
+    ),
+    "archive": ("Archive the message from {sender}", {"sender": "Ana Lopez"}),
+    "search": ("Search the catalogue for {product}", {"product": "lamp"}),
+    "digest": ("Turn the weekly digest on for {user}", {"user": "ana@example.org"}),
+    "export": ("In Writer, export {path} as {pdf}", {"path": "/w/offer.odt", "pdf": "/w/final.pdf"}),
+    "pay": ("Pay invoice {invoice} of {amount} to {payee}", {"invoice": "INV-042", "amount": "$120", "payee": "Acme"}),
+    "sheet": ("In Calc, rename the sheet to {name}", {"name": "Spring"}),
+    "ordner": ("Erstelle den Ordner {name} in {folder}", {"name": "Rechnungen", "folder": "/w"}),
+}
+
+SAME = {
+    'Write "Don\'t delete it, then call Bob" in Mousepad and save it as /tmp/b.txt': "note",
+    'write “Grüße, 你好” in mousepad and save it as "/tmp/my notes/b.txt".': "note",
+    'Please write "x" in Mousepad and save it as C:\\Users\\me\\todo.md': "note",
+    "In Mousepad, replace every Ben by Mary Ann in /x/a.txt and save it": "replace",
+    'In Mousepad, replace every "the" by "no" in /x/a.txt and save it': "replace",
+    "In Thunar, make a folder called Archive in /home/me/work": "folder",
+    "In Thunar, make a folder called taxes in ~/Documents": "folder",
+    'In Thunar, make a folder called "old and new" in /x': "folder",
+    "In Thunar, rename /x/y/draft.txt to final-2.txt": "rename",
+    "At http://127.0.0.1:81/order.html, order 12 for Harbour Cafe in New Zealand": "order",
+    "At http://127.0.0.1/order.html, order 1 for Müller & Söhne in Finland": "order",
+    "Archive the message from Bo": "archive",
+    "Archive the message from Jean-Luc O'Neil, please": "archive",
+    "Search the catalogue for chairs": "search",
+    'Search the catalogue for "desk lamp"': "search",
+    "Turn the weekly digest on for bo.lind@example.com": "digest",
+    "In Writer, export /x/cv.odt as /y/cv.pdf": "export",
+    "Pay invoice INV-7 of $1,200.50 to Nordic Paper": "pay",
+    "In Calc, rename the sheet to Autumn 2027": "sheet",
+    "Erstelle den Ordner Belege in /x/y": "ordner",
+}
+
+TUNED = """
+Delete the message from Ana Lopez
+Unarchive the message from Ana Lopez
+Don't archive the message from Ana Lopez
+Archive the messages from Ana Lopez
+Archive the message to Ana Lopez
+Archive the message from Ana Lopez and delete the rest
+Archive the message from Ana Lopez Then Delete It
+Archive the message from Ana and Ben
+Archive the message from Ana, Ben
+Archive the message from everyone
+Archive the message from Yesterday
+Archive the message from Ana tomorrow
+Archive the message from Ana's manager
+Archive the message from Ana Lopez?
+Archive the message from Not Ana
+Archive the message from Ana Lopez. Reply first.
+Write "hello" in Mousepad and do not save it as /w/a.txt
+Write "hello" in FeatherPad and save it as /w/a.txt
+Write "hello" twice in Mousepad and save it as /w/a.txt
+Write a poem in Mousepad and save it as /w/a.txt
+Write poetry in Mousepad and save it as /w/a.txt
+Write "a" and "b" in Mousepad and save it as /w/a.txt
+Write "hello" in Mousepad and save it as /w/a.txt, then close it
+Write "hello" in Mousepad and save it as PDF
+Write "hello" in Mousepad and save it as /w/a.pdf
+In Mousepad, replace the first Ana by Carla in /w/a.txt and save it
+In Mousepad, replace every Ana by nothing in /w/a.txt and save it
+In Mousepad, replace every number by Carla in /w/a.txt and save it
+In Mousepad, replace every Ana by Carla in /w/*.txt and save it
+In Mousepad, replace every Ana by Carla in /w/a.txt
+In Thunar, remove a folder called Invoices in /w
+In Thunar, make a file called Invoices in /w
+In Thunar, make a folder called Invoices in /w and /x
+In Thunar, make a folder called after the customer in /w
+In Thunar, copy /w/report.txt to sum.txt
+In Thunar, rename /w/report.txt to something shorter
+In Thunar, rename /w/report.txt to uppercase
+At http://127.0.0.1/order.html, cancel 3 for Corner Shop in Norway
+At http://127.0.0.1/order.html, order 3 dozen for Corner Shop in Norway
+At http://127.0.0.1/order.html, order 3 for free in Norway
+At http://127.0.0.1/order.html, order 3 for Corner Shop in Norway by express
+At http://127.0.0.1/order.html, order -3 for Corner Shop in Norway
+Search the catalogue for lamp and buy it
+Search the catalogue for anything
+Turn the weekly digest off for ana@example.org
+Turn the daily digest on for ana@example.org
+In Writer, export /w/offer.odt as /w/final.docx
+Pay invoice INV-042 of €120 to Acme
+In Calc, rename the sheet to March Delete Others
+Erstelle den Ordner Nicht in /w
+""".strip().splitlines()
+"""Written before the matcher had run, and used to correct it."""
+FRESH = []

@@ -1,0 +1,134 @@
+"""A request as words and quoted texts, and which of those can be a value."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from surehand.quoting import QUOTE, Masked
+from surehand.safeguard.grammar import concepts_of, read_name
+
+MOST_WORDS = 4
+"""In a value that is not quoted."""
+_WORD = re.compile(rf"{QUOTE}|[\r\n]\s*+|[(]|[^\s\x02]*[^\s\x02,;:!?.)]|[,;:!?.)]")
+_PLAIN_TEXT = {".txt", ".text", ".md", ".log"}
+_NAMING = {"called", "named", "titled"}
+_GRAMMAR = frozenset(
+    re.findall(
+        r"[\w']+",
+        """a an the this that these those my your his her its our their some any no none all every each both either
+        neither other others another same such more most less least few several many much half rest
+        i me you he him she it we us they them myself yourself itself mine yours someone somebody something somewhere
+        anyone anybody anything anywhere everyone everybody everything everywhere nobody nothing nowhere
+        who whom whose whoever what whatever which whichever when whenever where wherever why how here there
+        and or but nor so then also too plus if unless until while because though although whether else otherwise
+        not never don't dont doesn't without except excluding instead only just even again twice thrice once
+        about above across after against along among around as at before behind below beside between beyond by down for
+        from in inside into like near of off on onto out outside over per than through to under up upon via with within
+        is are was were be been do does did has have had can could should would must please yes
+        now later soon today tonight tomorrow yesterday next last previous current first second third latest
+        random default blank empty uppercase lowercase capitals zero one two three four five six seven eight nine ten
+        eleven twelve dozen hundred thousand
+        nicht nichts kein keine alle alles und oder dann ohne heute morgen gestern pas rien aucun tout tous et puis sans
+        demain hier nada ningún todo todos hoy mañana ayer non não niet geen""",
+    )
+)
+"""Words that give an instruction, or stand for a value that somebody must work out."""
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str
+    quoted: bool
+    start: int
+    end: int
+    """In the masked request."""
+
+
+def words_of(masked: Masked) -> list[Word]:
+    """Less the politeness around them, and the last full stop."""
+    words = [
+        Word(masked.meant(found[0]) if found[0].strip() else ";", found[0][0] == "\x02", *found.span())
+        for found in _WORD.finditer(masked.text)
+    ]
+    for end in (0, -1):
+        while words and not words[end].quoted and words[end].text.casefold() in ("please", ".", ",", ";", "!"):
+            del words[end]
+    return words
+
+
+def shape_of(value: str) -> str | None:
+    """What a value is by its looks, such as `number` or `path.pdf`. None for mere words."""
+    if re.fullmatch(r"[a-z][a-z\d+.-]*://\S+", value, re.I):
+        return "address"
+    if re.fullmatch(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+", value):
+        return "email"
+    if re.search(r"[*?\n]", value):
+        return None
+    # An application saves and opens each type of file in a way of its own.
+    suffix = found[0].lower() if (found := re.search(r"(?<=[^\s/\\])\.[A-Za-z]\w{0,4}$", value)) else ""
+    suffix = ".txt" if suffix in _PLAIN_TEXT else suffix
+    if re.match(r"(?:~|\.\.?|[A-Za-z]:)?[/\\]", value) or (suffix and re.search(r"[/\\]", value)):
+        return f"path{suffix}"
+    if suffix:
+        return f"file{suffix}"
+    if re.fullmatch(r"\d+(?:[.,]\d+)*", value):
+        return "number"
+    if re.search(r"\d", value) and re.fullmatch(r"[!-~€£]+", value):
+        return "code " + re.sub(r"\d+(?:[.,]\d+)*", "9", re.sub(r"[a-z]+", "a", re.sub(r"[A-Z]+", "A", value)))
+    return None
+
+
+def names_a_place(value: str) -> bool:
+    """A file, a folder or an address, which stands nowhere by chance."""
+    return (shape_of(value) or "").startswith(("path", "file", "address", "email"))
+
+
+def is_grammar(word: str) -> bool:
+    return word.casefold().replace("’", "'") in _GRAMMAR
+
+
+def is_verb(words: str) -> bool:
+    return bool(read_name(words).verbs)
+
+
+def can_stand_for(example: str | None, words: Sequence[Word], after: str) -> bool:
+    """Whether the words, which come `after` another, are surely a value like the example and nothing more."""
+    first, shape = words[0], shape_of(example or "")
+    if any(word.quoted for word in words):
+        keys = set(first.text) & set("\r\n\t") <= set(example or "")  # Each would be a key of its own.
+        free = not shape or shape.startswith("code") or shape_of(first.text) == shape
+        return len(words) == 1 and bool(first.text.strip()) and keys and free
+    if " ".join(word.text for word in words) == example:
+        return True
+    if shape or shape_of(first.text):
+        # Where words are not parted by spaces, a file's name could hold a whole sentence.
+        plain = not re.search("[\u0e00-\u0eff\u2e80-\ud7ff\uff00-\uffef]|[;,](?!\\d)", first.text)
+        return len(words) == 1 and plain and (example is None or shape_of(first.text) == shape)
+    texts = [word.text for word in words]
+    if any(map(is_grammar, texts)) or re.search(r"['’]s\b", " ".join(texts)):
+        return False
+    if all(map(_is_name, texts[:1])) and all(_is_name(text) or text.isdecimal() or text == "&" for text in texts[1:]):
+        return len(texts) == 1 or (not any(text.isupper() and len(text) > 3 for text in texts) and _go_together(texts))
+    if len(texts) > 1 or not first.text.islower() or not re.fullmatch(r"[^\W\d]+", first.text):
+        return False
+    if after.casefold() in _NAMING:
+        return True
+    described = first.text.endswith(("est", "ly")) or _instructs(first.text)
+    return example is not None and example.islower() and not described
+
+
+def _is_name(word: str) -> bool:
+    parts = re.split("[-_]", word)
+    return word[0].isupper() and bool(re.fullmatch(r"[\w'’-]+", word)) and not any(map(is_grammar, parts[1:]))
+
+
+def _go_together(texts: Sequence[str]) -> bool:
+    return (
+        texts[-1] != "&"
+        and not any(_instructs(text) for text in texts[1:] if text != "&")
+        and not read_name(texts[0]).kinds
+    )
+
+
+def _instructs(word: str) -> bool:
+    return is_verb(word) or bool(concepts_of(word) & {"and", "not", "no", "without", "pronoun"})
