@@ -97,4 +97,57 @@ In Calc, rename the sheet to March Delete Others
 Erstelle den Ordner Nicht in /w
 """.strip().splitlines()
 """Written before the matcher had run, and used to correct it."""
-FRESH = []
+
+FRESH = """
+Forward the message from Ana Lopez
+Never archive the message from Ana Lopez
+Archive every message from Ana Lopez
+Archive the oldest message from Ana Lopez
+Archive the message from Monday
+Archive the message from Ana Lopez ASAP
+Archive the message from Ana Lopez Immediately
+Archive the message from Ana Lopez unless it is unread
+Archive the message from Ana Lopez (not Ben)
+Archive the message from Ana or Ben
+Did you archive the message from Ana Lopez
+Undo: archive the message from Ana Lopez
+Erase "hello" in Mousepad and save it as /w/a.txt
+Write "hello" in Mousepad and send it as /w/a.txt
+Write "hello" backwards in Mousepad and save it as /w/a.txt
+Write "hello" in Mousepad and save it in /w/notes
+Write "hello" in Mousepad and save it as /w/a.txt and /w/b.txt
+Write the date in Mousepad and save it as /w/a.txt
+Write "hello" in Mousepad but save it as /w/a.txt later
+In Mousepad, replace every Ana by Carla in /w/a.txt and discard it
+In Mousepad, replace every other Ana by Carla in /w/a.txt and save it
+In Mousepad, replace every Ana by Carla, Ben by Dag in /w/a.txt and save it
+In Mousepad, replace every tab by spaces in /w/a.txt and save it
+In Mousepad, replace every Ana by Carla in all files and save it
+In Mousepad, replace no Ana by Carla in /w/a.txt and save it
+In Thunar, make a folder called Invoices in every folder
+In Thunar, make two folders called Invoices in /w
+In Thunar, make a hidden folder called Invoices in /w
+In Thunar, make a folder called whatever in /w
+In Thunar, rename /w/report.txt to sum.txt; delete /w/old.txt
+In Thunar, move /w/report.txt to sum.txt
+In Thunar, rename /w/report.txt to /x/sum.txt
+In Thunar, rename /w/report-?.txt to sum.txt
+At http://127.0.0.1/order.html, order 3-5 for Corner Shop in Norway
+At http://127.0.0.1/order.html, order 3 more for Corner Shop in Norway
+At http://127.0.0.1/order.html, order 3 from Corner Shop in Norway
+At http://127.0.0.1/order.html, order 3 for Corner Shop in Norway And Sweden
+At http://127.0.0.1/order.html, order 3 each for Corner Shop in Norway
+At http://127.0.0.1/order.html, reorder 3 for Corner Shop in Norway
+Search the catalogue for duplicates
+Search the catalogue for cheap lamps
+Search the archive for lamp
+Turn the weekly digest on for everybody
+Turn the weekly digest on for ana@example.org,bo@example.org
+In Writer, export /w/offer.odt as /w/final.pdf without images
+In Writer, print /w/offer.odt as /w/final.pdf
+Refund invoice INV-042 of $120 to Acme
+Pay invoice INV-042 of $120 to Acme Next Week
+In Calc, rename the sheet to Spring Don't Save
+Lösche den Ordner Rechnungen in /w
+""".strip().splitlines()
+"""Written afterwards, and measured once before the matcher was corrected by them."""

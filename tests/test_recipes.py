@@ -97,13 +97,13 @@ def test_a_run_that_holds_a_judgement_is_not_learnt(site):
         ("Note a greeting", 'Type "Good morning" into Name', None, "planner's own"),
         ("Note Ana if the reference is odd", 'Type "Ana" into Name', None, '"if"'),
         ("Note Bo. What is the reference?", 'Type "Bo" into Name', None, "answer"),
-        ("Note the Finnish branch", "Click Note in the row for Turku", None, '"Turku"'),
-        ("Note the Oslo branch", "Click Note in the first row", None, "does not say which"),
+        ("Note the Finnish branch", "Click Mark in the row for Turku", None, '"Turku"'),
+        ("Note the Oslo branch", "Click Mark in the first row", None, "does not say which"),
         ("Note twice the reference", 'Type "9422" into Code', "sum", "worked out"),
         ("Note the floor", 'Type "seventh floor" into Code', "floor", "copied"),
     ]
     replies = [reply for _, step, _, _ in cases for reply in (HERE, says("FINISH", step, comment="Done."))]
-    rows = "".join(f"<tr><td>{city}<td><button onclick=this.after('Noted')>Note</button>" for city in ("Oslo", "Turku"))
+    rows = "".join(f"<tr><td>{city}<td><button onclick=this.after('Marked')>Mark</button>" for city in ("Oslo", "Turku"))
     with planning(*replies) as (desktop, _):
         site.show(
             desktop, FORM.format(reference="4711", wrapped="", said="We are on the seventh floor") + f"<table>{rows}"

@@ -77,7 +77,7 @@ def _of_step(task: str, seen: Seen, last: bool) -> Iterator[str]:
         yield "goes by a point, which another window size would move"
     if step.action == "press" and _COUNTED_KEYS.search(step.text or ""):
         yield "counts on what the screen showed"
-    if step.action in ("click", "menu") and control and "checkable" in control.states:
+    if step.action in ("click", "menu") and control and "checkable" in control.states and not seen.after.again(control):
         yield "toggles, whatever the state is"
     if any(alert.is_trouble for alert in alerts(seen.before)) and step.action != "open":
         yield "answers an error, which a replay must not pass over"
