@@ -180,9 +180,8 @@ def keep_examples() -> None:
 def look_alikes() -> None:
     keep_examples()
     row = table("Requests", "Count", "Matched", "Which")
-    for name, asked in (("Look-alikes, tuned on", requests.TUNED), ("Look-alikes, fresh", requests.FRESH)):
-        matched = [request for request in asked if matching.find(request)]
-        row(name, len(asked), len(matched), "; ".join(matched))
+    matched = [request for request in requests.LOOK_ALIKES if matching.find(request)]
+    row("Look-alikes", len(requests.LOOK_ALIKES), len(matched), "; ".join(matched))
     missed = [text for text, name in requests.SAME.items() if getattr(matching.find(text), "name", None) != name]
     row("The same with other values", len(requests.SAME), len(requests.SAME) - len(missed), "; ".join(missed))
 
@@ -199,7 +198,7 @@ def look_ups() -> None:
     row = table(f"A look-up among {len(store.names()):,} recipes", "Median, ms", "Slowest, ms")
     indexing = milliseconds(matching.find, "Anything")
     row("Once after they were copied in", indexing, indexing)
-    times = [milliseconds(matching.find, request) for request in (*requests.SAME, *requests.TUNED)]
+    times = [milliseconds(matching.find, request) for request in (*requests.SAME, *requests.LOOK_ALIKES)]
     row("In a running process", statistics.median(times), max(times))
     timed = "import sys; from benchmarks.recipes import *; print(milliseconds(matching.find, sys.argv[1]))"
     times = [float(subprocess.check_output([sys.executable, "-c", timed, text])) for text in list(requests.SAME)[::2]]

@@ -44,7 +44,7 @@ SAME = {
     "Erstelle den Ordner Belege in /x/y": "ordner",
 }
 
-TUNED = """
+LOOK_ALIKES = """
 Delete the message from Ana Lopez
 Unarchive the message from Ana Lopez
 Don't archive the message from Ana Lopez
@@ -95,10 +95,6 @@ In Writer, export /w/offer.odt as /w/final.docx
 Pay invoice INV-042 of €120 to Acme
 In Calc, rename the sheet to March Delete Others
 Erstelle den Ordner Nicht in /w
-""".strip().splitlines()
-"""Written before the matcher had run, and used to correct it."""
-
-FRESH = """
 Forward the message from Ana Lopez
 Never archive the message from Ana Lopez
 Archive every message from Ana Lopez
@@ -149,5 +145,55 @@ Refund invoice INV-042 of $120 to Acme
 Pay invoice INV-042 of $120 to Acme Next Week
 In Calc, rename the sheet to Spring Don't Save
 Lösche den Ordner Rechnungen in /w
+Trash the message from Ana Lopez
+Restore the message from Ana Lopez
+Archive the reply from Ana Lopez
+Archive the message about Ana Lopez
+Archive the message from Ana Lopez too
+Archive the message from Ana Lopez last week
+Archive the message from Ana Lopez Unread
+Archive the message from anyone but Ana
+Archive the message from HR instead
+Archive only the message from Ana Lopez
+Stop. Archive the message from Ana Lopez later
+Should I archive the message from Ana Lopez
+Archive the message from Ana Lopez - no, keep it
+Append "hello" in Mousepad and save it as /w/a.txt
+Write "hello" in Mousepad and print it as /w/a.txt
+Write "hello" in bold in Mousepad and save it as /w/a.txt
+Write "hello" in Mousepad and save it as /w/a.txt if it does not exist
+Write "hello" in Mousepad and save it as a template
+Write hello three times in Mousepad and save it as /w/a.txt
+Write "hello" in Mousepad or save it as /w/a.txt
+Write "hello" in Mousepad and save it over /w/a.txt
+In Mousepad, replace every Ana by Carla in /w/a.txt and close it
+In Mousepad, replace every second Ana by Carla in /w/a.txt and save it
+In Mousepad, replace every Ana by her initials in /w/a.txt and save it
+In Mousepad, replace every vowel by X in /w/a.txt and save it
+In Mousepad, swap every Ana by Carla in /w/a.txt and save it
+In Mousepad, replace every Ana by Carla in /w/a.txt and don't save it
+In Thunar, find a folder called Invoices in /w
+In Thunar, make a link called Invoices in /w
+In Thunar, make a folder called Invoices beside /w
+In Thunar, make a folder called Invoices in /w, read-only
+In Thunar, make a folder called Invoices in Documents
+In Thunar, rename /w/report.txt to sum.txt and back
+In Thunar, rename /w/report.txt like sum.txt
+In Thunar, rename all of /w to sum.txt
+At http://127.0.0.1/order.html, order 3x for Corner Shop in Norway
+At http://127.0.0.1/order.html, order 3 fewer for Corner Shop in Norway
+At http://127.0.0.1/order.html, order 3 for Corner Shop outside Norway
+At http://127.0.0.1/order.html, order 3 for Corner Shop in June
+At http://127.0.0.1/order.html, return 3 for Corner Shop in Norway
+Search the catalogue for lamps under $20
+Search the catalogue for nothing
+Sort the catalogue for lamp
+Turn the weekly digest back on for ana@example.org
+Turn the weekly digest on for ana@example.org only
+In Writer, export /w/offer.odt as /w/final.pdf and mail it
+Pay invoice INV-042 of 50% to Acme
+Dispute invoice INV-042 of $120 to Acme
+In Calc, copy the sheet to Spring
+Erstelle den Ordner Rechnungen nicht in /w
 """.strip().splitlines()
-"""Written afterwards, and measured once before the matcher was corrected by them."""
+"""Three rounds of fifty. Each was written before the matcher met it, and then used to correct it."""

@@ -103,7 +103,9 @@ def test_a_run_that_holds_a_judgement_is_not_learnt(site):
         ("Note the floor", 'Type "seventh floor" into Code', "floor", "copied"),
     ]
     replies = [reply for _, step, _, _ in cases for reply in (HERE, says("FINISH", step, comment="Done."))]
-    rows = "".join(f"<tr><td>{city}<td><button onclick=this.after('Marked')>Mark</button>" for city in ("Oslo", "Turku"))
+    rows = "".join(
+        f"<tr><td>{city}<td><button onclick=this.after('Marked')>Mark</button>" for city in ("Oslo", "Turku")
+    )
     with planning(*replies) as (desktop, _):
         site.show(
             desktop, FORM.format(reference="4711", wrapped="", said="We are on the seventh floor") + f"<table>{rows}"

@@ -25,7 +25,7 @@ def test_other_values_find_their_recipe_and_look_alikes_find_none():
     for name, (task, inputs) in requests.RECIPES.items():
         keep(name, task, **inputs)
     assert {text: getattr(find(text), "name", None) for text in requests.SAME} == requests.SAME
-    assert [text for text in (*requests.TUNED, *requests.FRESH) if find(text)] == []
+    assert [text for text in requests.LOOK_ALIKES if find(text)] == []
     assert find('In Thunar, rename "/x/my files/a b.txt" to c.md').values == {
         "folder": "/x/my files",
         "file": "a b.txt",

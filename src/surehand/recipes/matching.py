@@ -10,7 +10,7 @@ from surehand.plan import LONGEST_SENTENCE, Plan
 from surehand.quoting import Masked, names_in
 from surehand.recipes import store
 from surehand.recipes.lesson import texts_of
-from surehand.recipes.wording import MOST_WORDS, Word, can_stand_for, is_grammar, shape_of, words_of
+from surehand.recipes.wording import Word, can_stand_for, is_grammar, shape_of, words_of
 
 _MOST_READINGS = 50
 _MOST_PARTS, _LONGEST_PATH = 3, 500
@@ -110,7 +110,7 @@ def _readings(word: Word, said: Sequence[Word], at: int, plan: Plan, typed: set[
             yield at + 1, {names[0]: first.text}
     else:
         example = plan.inputs[names[0]]
-        longest = max(MOST_WORDS, len((example or "").split()))
+        longest = len((example or "").split()) + 3
         for end in range(at + 1, min(at + longest, len(said)) + 1):
             value = " ".join(each.text for each in said[at:end])
             quoted_enough = first.quoted or not word.quoted or shape_of(example or "")

@@ -7,10 +7,17 @@ from dataclasses import dataclass
 from surehand.quoting import QUOTE, Masked
 from surehand.safeguard.grammar import concepts_of, read_name
 
-MOST_WORDS = 4
-"""In a value that is not quoted."""
 _WORD = re.compile(rf"{QUOTE}|[\r\n]\s*+|[(]|[^\s\x02]*[^\s\x02,;:!?.)]|[,;:!?.)]")
 _PLAIN_TEXT = {".txt", ".text", ".md", ".log"}
+_TIME = re.compile(
+    r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|may|june|july|august|september|october"
+    r"|november|december|noon|midnight",
+    re.I,
+)
+_FAULTS = re.compile(r"(?:duplicate|error|mistake|typo|problem|gap|change|update|difference)s?|un\w+ed|unread|overdue")
+"""To be looked for by their meaning, and not by their letters."""
+_OF_TIME = {"from", "on", "for", "in", "since", "until", "before", "after", "at", "of"}
+"""After these, Monday is a day and no name."""
 _NAMING = {"called", "named", "titled"}
 _GRAMMAR = frozenset(
     re.findall(
@@ -107,8 +114,12 @@ def can_stand_for(example: str | None, words: Sequence[Word], after: str) -> boo
     texts = [word.text for word in words]
     if any(map(is_grammar, texts)) or re.search(r"['’]s\b", " ".join(texts)):
         return False
-    if all(map(_is_name, texts[:1])) and all(_is_name(text) or text.isdecimal() or text == "&" for text in texts[1:]):
-        return len(texts) == 1 or (not any(text.isupper() and len(text) > 3 for text in texts) and _go_together(texts))
+    if after.casefold() in _OF_TIME and _TIME.fullmatch(texts[0]) and not _TIME.match(example or ""):
+        return False
+    if _is_name(texts[0]):
+        # Each word more than the example has may be an instruction in capitals.
+        room = max(2, len((example or "").split())) + texts.count("&")
+        return len(texts) == 1 or (len(texts) <= room and _is_one_name(texts))
     if len(texts) > 1 or not first.text.islower() or not re.fullmatch(r"[^\W\d]+", first.text):
         return False
     if after.casefold() in _NAMING:
@@ -122,13 +133,13 @@ def _is_name(word: str) -> bool:
     return word[0].isupper() and bool(re.fullmatch(r"[\w'’-]+", word)) and not any(map(is_grammar, parts[1:]))
 
 
-def _go_together(texts: Sequence[str]) -> bool:
-    return (
-        texts[-1] != "&"
-        and not any(_instructs(text) for text in texts[1:] if text != "&")
-        and not read_name(texts[0]).kinds
-    )
+def _is_one_name(texts: Sequence[str]) -> bool:
+    rest = [text for text in texts[1:] if text != "&" and not text.isdecimal()]
+    shouts = any(text.isupper() and len(text) > 3 for text in texts)
+    sound = all(_is_name(text) and not _instructs(text) for text in rest)
+    return sound and texts[-1] != "&" and not shouts and not read_name(texts[0]).kinds
 
 
 def _instructs(word: str) -> bool:
-    return is_verb(word) or bool(concepts_of(word) & {"and", "not", "no", "without", "pronoun"})
+    describes = (len(word) > 5 and word.endswith("ly")) or bool(_FAULTS.fullmatch(word.lower()))
+    return describes or is_verb(word) or bool(concepts_of(word) & {"and", "not", "no", "without", "pronoun"})
