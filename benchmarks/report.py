@@ -33,13 +33,13 @@ def _clicked(folder: Path, steps: int) -> Path:
     return folder / "long"
 
 
-def _redraw(logs: Path, steps: int, changing: int) -> None:
-    """Puts a sheet of figures in each picture's place. So many of its cells change in a step."""
+def _redraw(logs: Path, steps: int) -> None:
+    """Puts a sheet of figures in each picture's place. Each differs wholly from the last."""
     sheet, cells = Image.new("RGB", (1600, 1000), "white"), [Image.new("RGB", _CELL, "white") for _ in range(2000)]
     for cell in cells:
         ImageDraw.Draw(cell).text((0, 0), f"{random.uniform(0, 1e8):,.2f}", "black", font_size=14)
     for number in range(steps + 1):
-        for place in random.sample(_PLACES, changing if number else len(_PLACES)):
+        for place in _PLACES:
             sheet.paste(random.choice(cells), place)
         sheet.save(before := logs / f"action_step{number}.png", compress_level=1)
         if number:
@@ -61,9 +61,9 @@ def main() -> None:
     row = table(f"{asked.steps:,} steps", "Report, MB", "Seconds", "CPU seconds", "Peak memory, MB")
     with tempfile.TemporaryDirectory() as scratch:
         logs = _clicked(Path(scratch), asked.steps)
-        for case, changing in (("galculator", 0), ("one cell", 1), ("every cell", len(_PLACES))):
-            if changing:
-                _redraw(logs, asked.steps, changing)
+        for case in ("galculator", "sheets"):
+            if case == "sheets":
+                _redraw(logs, asked.steps)
             row(case, *_measure(logs))
             if asked.keep:
                 (asked.keep / f"{case}.html").write_bytes((logs / "report.html").read_bytes())
