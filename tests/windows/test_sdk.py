@@ -14,8 +14,8 @@ import win32more
 from surehand.desktop.windows import com, interfaces, items, properties, sdk, win32
 
 NAMESPACES = """Foundation Graphics.Dwm Graphics.Gdi Security Storage.Xps System.Com System.Console
-System.Diagnostics.Debug System.Diagnostics.ToolHelp System.JobObjects System.Memory System.Ole System.SystemServices
-System.StationsAndDesktops System.Threading System.Variant UI.Accessibility UI.Controls UI.HiDpi
+System.Diagnostics.Debug System.Diagnostics.ToolHelp System.JobObjects System.LibraryLoader System.Memory System.Ole
+System.SystemServices System.StationsAndDesktops System.Threading System.Variant UI.Accessibility UI.Controls UI.HiDpi
 UI.Input.KeyboardAndMouse UI.Shell UI.WindowsAndMessaging""".split()  # noqa: SIM905
 
 

@@ -1,10 +1,11 @@
 """What every desktop offers."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Protocol
 
+from surehand.desktop.watching import Watch
 from surehand.keys import Chord
 from surehand.screen import Box, Control, Look, Picture, Value, Window
 from surehand.secrets import Secrets
@@ -40,6 +41,8 @@ class Surface:
     """None for a menu or drop-down, which the window manager does not know."""
     inner: Box | None = None
     """The part that its program draws, if the window's own box has a title bar too."""
+    handle: int = field(default=0, compare=False)
+    """What a watch calls it."""
 
 
 class BackEnd(Protocol):
@@ -49,6 +52,12 @@ class BackEnd(Protocol):
         """Take the desktop for a run, or raise UsageError. A stop gesture calls `stop` with its name, on any thread."""
 
     def release(self) -> None: ...
+
+    def watch(self) -> Watch:
+        """Start to watch what a person does, and show on the screen that it is so. Raises UsageError if it cannot."""
+
+    def documents(self, window: Window) -> list[str]:
+        """The files and addresses that a window's program was started with, as far as the system tells."""
 
     def windows(self) -> tuple[Window, ...]:
         """Every window, the topmost last."""

@@ -16,10 +16,13 @@ from surehand.desktop.linux.claim import Claim
 from surehand.desktop.linux.input import Input
 from surehand.desktop.linux.keeper import MARK
 from surehand.desktop.linux.private import PrivateDesktop
+from surehand.desktop.linux.processes import documents_of
 from surehand.desktop.linux.programs import Catalogue, Launch
 from surehand.desktop.linux.restorer import Restorer
+from surehand.desktop.linux.watch import RecordWatch
 from surehand.desktop.linux.x11 import Screen
 from surehand.desktop.protocol import Program, Surface
+from surehand.desktop.watching import Watch
 from surehand.errors import UsageError
 from surehand.screen import Box, Control, Look, Picture, Value, Window, family
 from surehand.settings import Settings
@@ -39,6 +42,7 @@ class LinuxDesktop(Input):
     def __init__(self, settings: Settings, private: bool, cancelled: Callable[[], bool]) -> None:
         self._settings = settings
         self._launches: dict[Program, Launch] = {}
+        self._watch: RecordWatch | None = None
         with ExitStack() as stack:
             self._environment = dict(os.environ)
             if private:
@@ -74,12 +78,21 @@ class LinuxDesktop(Input):
         self._claim.release()
         self._closing = None
 
+    def watch(self) -> Watch:
+        self._watch = RecordWatch(self._environment, self._screen.display.display.info.resource_id_base)
+        return self._watch
+
+    def documents(self, window: Window) -> list[str]:
+        return documents_of(self._screen.process_of(window))
+
     def windows(self) -> tuple[Window, ...]:
         return self._screen.windows()
 
     def look(self, window: int | None, beyond: int = 0) -> Look:
+        if self._watch:
+            self._suspect_sorting([self._watch.clicks.get() for _ in range(self._watch.clicks.qsize())])
         look = self._reader.look(window, beyond)
-        for each in {window, self._closing}:
+        for each in () if self._watch else {window, self._closing}:  # A person may end a program as they like.
             self._crashes.mind(each, look.windows)
         self._crashes.mind_pages()
         if self._reader.muddled and not self._claim.is_anothers() and self._reload_muddled_folder(look):

@@ -31,6 +31,10 @@ _SWAP_SECONDS = 0.1
 _DIALS = ("Spinner", "ComboBox", "Slider")
 
 
+def _may_sort(control: Control) -> bool:
+    return control.type == "HeaderItem" or (control.type == "MenuItem" and "checkable" in control.states)
+
+
 class Input:
     def __init__(
         self, screen: Screen, bus: Bus, claim: Claim, restorer: Restorer, cancelled: Callable[[], bool], patience: float
@@ -72,11 +76,17 @@ class Input:
         """No event tells that a folder's list was sorted: by this click, or by a person before the first one."""
         lists = {node.ref for node in self._reader.nodes.values() if node.is_folder_list}
         around = lists & {outer.ref for outer in self._reader.node(control).ancestors()}
-        if control.type == "HeaderItem" or (control.type == "MenuItem" and "checkable" in control.states):
+        if _may_sort(control):
             self._bus.rewritten |= lists
         elif around - self._reloaded or around & self._bus.rewritten:
             self._bus.rewritten |= around
             raise NotReady("The list is being reloaded.")
+
+    def _suspect_sorting(self, clicks: Sequence[tuple[int, int]]) -> None:
+        """The same for a person's clicks."""
+        lists = {node.ref for node in self._reader.nodes.values() if node.is_folder_list}
+        sorts = any(_may_sort(c) and c.box.holds(*point) for point in clicks for c in self._reader.last.visible)
+        self._bus.rewritten |= lists if sorts else lists - self._reloaded
 
     def close_window(self, window: int) -> None:
         self._screen.close_window(self._focus(window, whole_family=False).id)

@@ -9,6 +9,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from surehand.desktop.opening import ADDRESS, exists
+
 _PIDFD_GET_INFO, _PIDFD_INFO_EXIT = 0xC040FF0B, 8
 _PIDFD_INFO = struct.Struct("=Q52xi")
 """What is asked for and was given, and the wait status."""
@@ -32,6 +34,17 @@ def our_lineage(environment: Mapping[str, str]) -> set[int]:
         clients = subprocess.run(["tmux", "list-clients", "-F", "#{client_pid}"], capture_output=True, check=False)
         starts += map(int, clients.stdout.split())
     return {pid for start in starts for pid in ancestors(start)}
+
+
+def documents_of(pid: int) -> list[str]:
+    """The files and addresses among its arguments. Any other may be a password, as may an address with an @."""
+    with suppress(OSError):
+        words = os.fsdecode(Path(f"/proc/{pid}/cmdline").read_bytes()).rstrip("\0").split("\0")
+        words = words[1:] or words[0].split(" ")[1:]  # Chromium writes its own over as one.
+        folder = Path(f"/proc/{pid}/cwd").readlink()
+        given = [word if ADDRESS.match(word) else str(folder / word) for word in words if word[:1] not in ("", "-")]
+        return [word for word in given if exists(word) or (ADDRESS.match(word) and "@" not in word)]
+    return []
 
 
 class Process:

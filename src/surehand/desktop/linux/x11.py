@@ -32,8 +32,8 @@ _LAST_SECONDS = 0.5
 
 
 @contextlib.contextmanager
-def _authority(environment: Mapping[str, str]) -> Iterator[None]:
-    """Both X libraries take the cookie's file from this process's environment, and from nowhere else."""
+def authority(environment: Mapping[str, str]) -> Iterator[None]:
+    """The X libraries take the cookie's file from this process's environment, and from nowhere else."""
     with _environment_lock:
         before, wanted = os.environ.get("XAUTHORITY"), environment.get("XAUTHORITY")
         if wanted:
@@ -52,7 +52,7 @@ def _authority(environment: Mapping[str, str]) -> Iterator[None]:
 def connect_display(environment: Mapping[str, str]) -> Any:
     name = environment["DISPLAY"]
     try:
-        with _authority(environment):
+        with authority(environment):
             display = Display(name)
     except (error.DisplayError, error.ConnectionClosedError, OSError, OverflowError) as problem:
         raise UsageError(
@@ -102,7 +102,7 @@ class Screen:
             raise UsageError(
                 f"The display {environment['DISPLAY']} has no window manager. Start one, or add --private."
             )
-        with _authority(environment):
+        with authority(environment):
             self._camera = mss.MSS(display=environment["DISPLAY"])
         self._lineage = our_lineage(environment)
         self._terminal = environment.get("WINDOWID")
@@ -236,7 +236,7 @@ class Screen:
                 geometry = child.get_geometry()
                 box = Box(geometry.x, geometry.y, geometry.width, geometry.height)
                 if box.width > 2 and box.right > 0:
-                    found.append(Surface(box, clients.get(child.id, 0 if foreign else None)))
+                    found.append(Surface(box, clients.get(child.id, 0 if foreign else None), handle=child.id))
         return found
 
     def _is_popup(self, window: Any) -> bool:

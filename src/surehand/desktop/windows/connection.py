@@ -11,6 +11,7 @@ import platformdirs
 from surehand.desktop.aiming import window_for_input
 from surehand.desktop.opening import MARK
 from surehand.desktop.protocol import Program, Surface
+from surehand.desktop.watching import Watch
 from surehand.desktop.windows import handles, notepad, pictures, screen, sdk
 from surehand.desktop.windows.caller import Caller, prepare_thread
 from surehand.desktop.windows.changes import Changes
@@ -20,8 +21,9 @@ from surehand.desktop.windows.private import PrivateDesktop
 from surehand.desktop.windows.programs import Catalogue
 from surehand.desktop.windows.reading import Reader
 from surehand.desktop.windows.spawn import Process
+from surehand.desktop.windows.watch import HookWatch
 from surehand.desktop.windows.win32 import api
-from surehand.errors import SurehandError
+from surehand.errors import SurehandError, UsageError
 from surehand.keys import Chord
 from surehand.screen import Box, Control, Look, Picture, Value, Window, family, unblocked
 from surehand.settings import Settings
@@ -70,6 +72,14 @@ class Connection:
         if claim:
             claim.release()
 
+    def watch(self) -> Watch:
+        if not self.in_view:
+            raise UsageError("Only the desktop on the screen gets a person's input. Record there, without background.")
+        return HookWatch()
+
+    def documents(self, window: Window) -> list[str]:
+        return []
+
     def windows(self) -> tuple[Window, ...]:
         return self._screen.windows()
 
@@ -111,10 +121,10 @@ class Connection:
     def surfaces(self, window: int | None) -> list[Surface]:
         windows = self.windows()
         members = family(windows, window)
-        shown = [Surface(w.box, w.id, handles.client_of(w.id)) for w in (windows if self.in_view else members)]
+        shown = [Surface(w.box, w.id, handles.client_of(w.id), w.id) for w in (windows if self.in_view else members)]
         own = screen.popups_of(members)
         others = [popup for popup in screen.popups_of(list(windows)) if popup not in own and self.in_view]
-        popups = [Surface(handles.frame_of(popup), None if popup in own else 0) for popup in (*own, *others)]
+        popups = [Surface(handles.frame_of(p), None if p in own else 0, handle=p) for p in (*own, *others)]
         return shown + popups
 
     def read(self, control: Control) -> Value:

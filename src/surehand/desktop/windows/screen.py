@@ -75,13 +75,16 @@ def _is_popup(handle: int) -> bool:
     return kind in _MENUS or (bare and kind != _DIALOG and handle != foreground())
 
 
+def is_shell(handle: int) -> bool:
+    """The taskbar, the desktop and the like."""
+    return handles.class_of(handle) in _SHELL
+
+
 def _surfaces() -> list[int]:
     return [
         handle
         for handle in reversed(handles.listed())
-        if handles.class_of(handle) not in _SHELL
-        and min(handles.box_of_window(handle)[2:]) > 1
-        and not handles.is_cloaked(handle)
+        if not is_shell(handle) and min(handles.box_of_window(handle)[2:]) > 1 and not handles.is_cloaked(handle)
     ]
 
 

@@ -14,6 +14,7 @@ _TYPES: dict[str, Any] = {
     "i": c_int,
     "u": c_uint,
     "s": ctypes.c_short,
+    "b": ctypes.c_ubyte,
     "c": c_wchar,
     "x": POINT,
     "v": None,
@@ -21,26 +22,29 @@ _TYPES: dict[str, Any] = {
 # Each is "name:result:arguments".
 FUNCTIONS = {
     "user32": """
-        ClientToScreen:i:pp CloseDesktop:i:p CreateDesktopW:h:pppuup DispatchMessageW:h:p EnumChildWindows:i:ppp
-        EnumWindows:i:pp GetAncestor:h:pu GetAsyncKeyState:s:i GetClassNameW:i:ppi GetClientRect:i:pp GetCursorPos:i:p
-        GetDC:h:p GetDoubleClickTime:u: GetDpiForWindow:u:p GetForegroundWindow:h: GetGUIThreadInfo:i:up
-        GetKeyboardLayout:h:u GetMessageW:i:ppuu GetSystemMetrics:i:i GetThreadDesktop:h:u
-        GetUserObjectInformationW:i:pipup GetWindow:h:pu GetWindowDC:h:p GetWindowDpiAwarenessContext:h:p
-        GetWindowLongW:i:pi GetWindowRect:i:pp GetWindowThreadProcessId:u:pp InternalGetWindowText:i:ppi IsChild:i:pp
-        IsIconic:i:p IsWindow:i:p IsWindowEnabled:i:p IsWindowVisible:i:p MapVirtualKeyExW:u:uup
-        OpenInputDesktop:h:uiu PeekMessageW:i:ppuuu PostMessageW:i:pupp PostThreadMessageW:i:uupp PrintWindow:i:ppu
-        RealGetWindowClassW:u:ppu ReleaseDC:i:pp SendInput:u:upi SendMessageTimeoutW:h:puppuup SetCursorPos:i:ii
-        SetForegroundWindow:i:p SetProcessDpiAwarenessContext:i:p SetThreadDesktop:i:p
-        SetThreadDpiAwarenessContext:h:p SetWinEventHook:h:uuppuuu SetWindowPos:i:ppiiiiu ShowWindowAsync:i:pi
-        SwitchDesktop:i:p SwitchToThisWindow:v:pi UnhookWinEvent:i:p VkKeyScanExW:s:cp WindowFromPoint:h:x""",
+        CallNextHookEx:h:pipp ClientToScreen:i:pp CloseDesktop:i:p CreateDesktopW:h:pppuup
+        CreateWindowExW:h:uppuiiiipppp DestroyWindow:i:p DispatchMessageW:h:p EnumChildWindows:i:ppp
+        EnumWindows:i:pp GetAncestor:h:pu GetAsyncKeyState:s:i GetClassNameW:i:ppi GetClientRect:i:pp
+        GetCursorPos:i:p GetDC:h:p GetDoubleClickTime:u: GetDpiForWindow:u:p GetForegroundWindow:h:
+        GetGUIThreadInfo:i:up GetKeyState:s:i GetKeyboardLayout:h:u GetMessageW:i:ppuu GetSystemMetrics:i:i
+        GetThreadDesktop:h:u GetUserObjectInformationW:i:pipup GetWindow:h:pu GetWindowDC:h:p
+        GetWindowDpiAwarenessContext:h:p GetWindowLongW:i:pi GetWindowRect:i:pp GetWindowThreadProcessId:u:pp
+        InternalGetWindowText:i:ppi IsChild:i:pp IsIconic:i:p IsWindow:i:p IsWindowEnabled:i:p IsWindowVisible:i:p
+        MapVirtualKeyExW:u:uup OpenInputDesktop:h:uiu PeekMessageW:i:ppuuu PostMessageW:i:pupp
+        PostThreadMessageW:i:uupp PrintWindow:i:ppu RealGetWindowClassW:u:ppu ReleaseDC:i:pp SendInput:u:upi
+        SendMessageTimeoutW:h:puppuup SetCursorPos:i:ii SetForegroundWindow:i:p SetLayeredWindowAttributes:i:pubu
+        SetProcessDpiAwarenessContext:i:p SetThreadDesktop:i:p SetThreadDpiAwarenessContext:h:p
+        SetWinEventHook:h:uuppuuu SetWindowPos:i:ppiiiiu SetWindowsHookExW:h:ippu ShowWindowAsync:i:pi
+        SwitchDesktop:i:p SwitchToThisWindow:v:pi ToUnicodeEx:i:uuppiup UnhookWinEvent:i:p UnhookWindowsHookEx:i:p
+        VkKeyScanExW:s:cp WindowFromPoint:h:x""",
     "kernel32": """
-        AssignProcessToJobObject:i:pp CloseHandle:i:p CreateJobObjectW:h:pp CreateProcessW:i:ppppiupppp
-        CreateMutexW:h:pip CreateToolhelp32Snapshot:h:uu GetConsoleWindow:h: GetCurrentThreadId:u:
-        GetExitCodeProcess:i:pp GetProcessId:u:p GetProcessTimes:i:ppppp GetStdHandle:h:u IsWow64Process:i:pp
-        OpenProcess:h:uiu Process32FirstW:i:pp Process32NextW:i:pp QueryFullProcessImageNameW:i:pupp
-        ReadProcessMemory:i:ppppp ResumeThread:u:p SetInformationJobObject:i:pipu TerminateJobObject:i:pu
-        TerminateProcess:i:pu VirtualAllocEx:h:pppuu VirtualFreeEx:i:pppu WaitForSingleObject:u:pu
-        WriteProcessMemory:i:ppppp""",
+        AssignProcessToJobObject:i:pp CloseHandle:i:p CreateJobObjectW:h:pp CreateMutexW:h:pip
+        CreateProcessW:i:ppppiupppp CreateToolhelp32Snapshot:h:uu GetConsoleWindow:h: GetCurrentThreadId:u:
+        GetExitCodeProcess:i:pp GetModuleHandleW:h:p GetProcessId:u:p GetProcessTimes:i:ppppp GetStdHandle:h:u
+        IsWow64Process:i:pp OpenProcess:h:uiu Process32FirstW:i:pp Process32NextW:i:pp
+        QueryFullProcessImageNameW:i:pupp ReadProcessMemory:i:ppppp ResumeThread:u:p SetInformationJobObject:i:pipu
+        TerminateJobObject:i:pu TerminateProcess:i:pu VirtualAllocEx:h:pppuu VirtualFreeEx:i:pppu
+        WaitForSingleObject:u:pu WriteProcessMemory:i:ppppp""",
     "advapi32": "GetTokenInformation:i:pipup OpenProcessToken:i:pup",
     "gdi32": """
         BitBlt:i:piiiipiiu CreateCompatibleDC:h:p CreateDIBSection:h:ppuppu DeleteDC:i:p DeleteObject:i:p GdiFlush:i:
@@ -70,6 +74,7 @@ def _declare() -> SimpleNamespace:
 
 api = _declare()
 WNDENUMPROC = ctypes.WINFUNCTYPE(c_int, c_ssize_t, c_ssize_t)
+HOOKPROC = ctypes.WINFUNCTYPE(c_ssize_t, c_int, c_size_t, c_ssize_t)
 WINEVENTPROC = ctypes.WINFUNCTYPE(None, c_ssize_t, c_uint, c_ssize_t, c_int, c_int, c_uint, c_uint)
 
 
@@ -92,6 +97,14 @@ class _Event(ctypes.Union):
 class INPUT(Structure):
     _anonymous_ = ("Anonymous",)
     _fields_ = (("type", c_uint), ("Anonymous", _Event))
+
+
+class MSLLHOOKSTRUCT(Structure):
+    _fields_ = (("pt", POINT), *_of(c_uint, "mouseData flags time"), ("dwExtraInfo", c_size_t))
+
+
+class KBDLLHOOKSTRUCT(Structure):
+    _fields_ = (*_of(c_uint, "vkCode scanCode flags time"), ("dwExtraInfo", c_size_t))
 
 
 class GUITHREADINFO(Structure):

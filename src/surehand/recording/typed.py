@@ -1,0 +1,276 @@
+"""Turns keys into typed text. Text counts as a secret unless the looks show that it is none."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+from surehand.desktop.watching import Key
+from surehand.quoting import quote
+from surehand.recording.draft import Draft
+from surehand.recording.film import Scene
+from surehand.recording.gestures import selects_all, writes
+from surehand.recording.hits import Unknown
+from surehand.recording.wording import chord, words_for
+from surehand.safeguard.meaning import is_secret
+from surehand.safeguard.programs import is_terminal
+from surehand.screen import Control, Look
+
+_TELLING = 3
+"""So many characters at the start of a text show where the rest has gone."""
+_CONTEXT = 30
+
+
+def takes_text(control: Control) -> bool:
+    return control.type in ("Edit", "Spinner", "Group") or "editable" in control.states
+
+
+def field_words(field: Control, look: Look) -> str:
+    dates = {control.id for control in look.controls if control.type == "Group"}
+    return words_for(field, look, [c for c in look.controls if takes_text(c) and c.parent not in dates])
+
+
+def choice_words(box: Control, look: Look) -> str:
+    return words_for(box, look, [c for c in look.controls if c.type in ("ComboBox", "List", "Table", "Tree")])
+
+
+def whole_field(control: Control, look: Look) -> Control:
+    """A date is one field, whichever of its parts has the cursor."""
+    parent = look.by_id.get(control.parent)
+    return parent if parent and parent.type == "Group" and control.type == "Spinner" else control
+
+
+def _folded(keys: list[Key]) -> tuple[str, bool]:
+    """The text that the keys leave, and whether that is all that they do."""
+    text, simple = "", True
+    for key in keys:
+        if key.text:
+            text += key.text
+        elif selects_all(key):
+            text, simple = "", True
+        elif (key.name, key.held) == ("Backspace", ()) and text:
+            text = text[:-1]
+        elif not (writes(key) and not text and any(map(selects_all, keys[: keys.index(key)]))):
+            simple = False
+    return text, simple
+
+
+class Typist:
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+        self._passwords: set[str] = set()
+        """The fields that have hidden their text. They stay secret when a button reveals it."""
+        self._explained: dict[str, str | None] = {}
+        """What earlier typing has left in each field. It is no proof for later typing."""
+        self._cell: Control | None = None
+
+    def mind(self, look: Look) -> None:
+        self._passwords |= {control.id for control in look.controls if "password" in control.states}
+
+    def _hides(self, control: Control) -> bool:
+        named = takes_text(control) and "multiline" not in control.states and is_secret(control.name)
+        return control.id in self._passwords or named
+
+    def is_wary(self, scene: Scene) -> bool:
+        """Whether the cursor is in a password field at any time of the gesture."""
+        return any(s.look.focused and "password" in s.look.focused.states for s in scene.own if s.ended > scene.first)
+
+    def ends_cell(self) -> bool:
+        """At an Enter: a click on a cell, its text and this key are one step."""
+        cell, self._cell = self._cell, None
+        last, entries = self._draft.last, self._draft.entries
+        if not (cell and last and last.action == "type" and last.control == cell.id and not last.target):
+            return False
+        entries.pop()
+        if self._draft.last and (self._draft.last.action, self._draft.last.target) == ("click", quote(cell.name)):
+            entries.pop()
+        self._draft.fill(last.text or "", quote(cell.name), cell.id)
+        return True
+
+    def write(self, keys: list[Key], scene: Scene) -> None:
+        """The keys end with one that writes or erases."""
+        scene, window = replace(scene, last=keys[-1].at), keys[0].window
+        text, simple = _folded(keys)
+        for sighting in scene.sightings:
+            self.mind(sighting.look)
+        before = scene.before.look if scene.before else Look(None)
+        own = [s.look for s in scene.own if s.ended > scene.first or s is scene.before]
+        own = [look for look in own if look.window and look.window.id == window]
+        focus = [(whole_field(look.focused, look), look) for look in own if look.focused]
+        shown = self._shown_in(text, simple, window, before, scene) if text else None
+        field, look = shown or (focus[-1] if focus else (None, before))
+        if focus and focus[0][1] is before and _is_cell(focus[0][0]) and keys[0].text:
+            field, look = self._cell, _ = focus[0]  # The focus moves into an editor that has no name.
+        elif self._cell and self._draft.last and self._draft.last.control == self._cell.id:
+            field = self._cell
+        hidden = [pair for pair in focus if self._hides(pair[0])]
+        if field and self._hides(field):
+            self._secret(text, field, look)
+        elif hidden and not shown:
+            self._secret(text, *hidden[-1])
+        elif text.strip() and not (shown or self._has_no_password(window, scene) or _changed(field, before, scene)):
+            name = self._draft.secret(text, "hidden", None, "")
+            self._draft.note(f'What was typed may be a password, so it is left out, as the secret input "{name}".')
+        elif not (field and self._into(field, look, keys, before, scene)):
+            self._at_cursor(keys, field, look)
+        if field:
+            self._explained[field.id] = field.value
+
+    def _shown_in(
+        self, text: str, simple: bool, window: int, before: Look, scene: Scene
+    ) -> tuple[Control, Look] | None:
+        """The one field that has come to show the text, or as many dots."""
+
+        def gained(control: Control, part: str, exactly: bool) -> bool:
+            old = before.by_id[control.id].value or "" if control.id in before.by_id else ""
+            new, part = control.value or "", "•" * len(part) if "password" in control.states else part
+            if new in (old, self._explained.get(control.id)) or control.window != window:
+                return False
+            if "multiline" in control.states or not exactly:
+                return new.count(part) > old.count(part) or new == part
+            return new in (part, old + part)
+
+        trials = [(scene.after, text, False)] if scene.after else []
+        trials += [(look, text, True) for look in scene.later if simple]
+        for sighting in (s for s in reversed(scene.sightings) if s.began < scene.last and s.ended > scene.first):
+            start = sighting.look.focused and sighting.look.focused.value
+            if start and len(start) >= _TELLING and text.startswith(start):
+                safe = not any(map(self._hides, sighting.look.controls))  # The cursor may have moved on by itself.
+                trials += [(sighting.look, start, True)] if safe else []
+        for look, part, exactly in trials:
+            found = [c for c in look.controls if takes_text(c) and "readonly" not in c.states]
+            found = [control for control in found if gained(control, part, exactly)]
+            found = [c for c in found if "focused" in c.states and look is scene.after] or found
+            found = [control for control in found if "password" not in control.states] or found
+            if len(found) == 1:
+                return whole_field(found[0], look), look
+        return None
+
+    def _has_no_password(self, window: int, scene: Scene) -> bool:
+        """Whether the window was read whole in time, and has no place for one."""
+        near = [s for s in scene.sightings if s.ended > scene.first or s is scene.before]
+        near = [s for s in near if s.began < scene.next and any(c.window == window for c in s.look.controls)]
+        timely = [s.look for s in near if s.began > scene.pushed and not (s.look.loading or s.look.cut)]
+        blind = any(is_terminal(s.look, s.look.focused) or _is_drawn(s.look, window) for s in near)
+        return bool(timely) and not blind and not any(self._hides(c) for s in near for c in s.look.controls)
+
+    def _secret(self, text: str, field: Control, look: Look) -> None:
+        target = None
+        with suppress(Unknown):
+            target = field_words(field, look)
+        self._draft.secret(text, field.name, target, field.id)
+
+    def _into(self, field: Control, look: Look, keys: list[Key], before: Look, scene: Scene) -> bool:
+        """Write it as a step that names its field, if it is known what that step must type."""
+        old = before.by_id.get(field.id)
+        left = scene.after and scene.after.by_id.get(field.id)
+        with suppress(Unknown):
+            if field.type == "ComboBox" and not takes_text(field) and left and _changed(field, before, scene):
+                self._draft.drop_focusing(field.id)
+                self._draft.add("select", choice_words(field, look), quote(left.text), field.id)
+                return True
+            if not takes_text(field) or field.type == "DataItem" or {"readonly", "terminal"} & set(field.states):
+                return False
+            target = field_words(field, look)
+            if "multiline" in field.states:
+                return self._into_area(field, target, keys, old, left)
+            if (whole := self._whole_text(field, keys, old, left, scene)) is not None:
+                self._draft.fill(whole, target, field.id)
+                return True
+        return False
+
+    def _whole_text(
+        self, field: Control, keys: list[Key], old: Control | None, left: Control | None, scene: Scene
+    ) -> str | None:
+        (text, simple), last = _folded(keys), self._draft.last
+        replaced = simple and any(map(selects_all, keys))
+        if last and last.action == "press" and re.fullmatch(r"Ctrl\+V|Shift\+Insert", last.text or "") and not replaced:
+            return None  # What is pasted may be different next time.
+        shown = left.value if left and not field.drawn else None
+        if shown is not None and (not simple or text in shown or field.type == "Group" or _converted(text, shown)):
+            return shown
+        if not simple:
+            return None
+        fresh = old and scene.before and scene.before.began > scene.touched
+        if replaced or (fresh and old and old.value == "") or (field.value and text.startswith(field.value)):
+            return text
+        return field.value if old and old.value is not None and field.value == old.value + text else None
+
+    def _into_area(
+        self, area: Control, target: str, keys: list[Key], old: Control | None, left: Control | None
+    ) -> bool:
+        text, simple = _folded(keys)
+        was, now = (old.value or "") if old else "", (left or area).value or ""
+        start, end = _common(was, now)
+        if self._draft.drop_focusing(area.id) and was and not selects_all(keys[0]):
+            if not keys[0].text and keys[0].held == ("Ctrl",) and keys[0].name in ("Home", "End"):
+                self._draft.add("click", target)
+            elif now.startswith(was) or now.endswith(was):
+                self._draft.add("click", target)
+                self._draft.press("Ctrl+End" if now.startswith(was) else "Ctrl+Home")
+            else:
+                near = quote(" ".join(was[max(0, start - _CONTEXT) : start].split()))
+                task = f"select {quote(' '.join(was[start : len(was) - end].split())[:_CONTEXT])}"
+                task = task if start + end < len(was) else "put the cursor"
+                self._draft.gap(f"{task} after {near} in {target}", "a place in a text has no name")
+        elif not keys[0].text and old and "focused" not in old.states and area.id not in self._explained:
+            self._draft.add("click", target)
+        if simple and left and _converted(text, added := now[start : len(now) - end]):
+            self._draft.type(added, target, area.id)
+        else:
+            self._replay(keys, target, area.id)
+        return True
+
+    def _at_cursor(self, keys: list[Key], field: Control | None, look: Look) -> None:
+        writable = any("editable" in control.states for control in look.visible)
+        spaced = any(key.text.isspace() for key in keys)
+        dialog = bool(look.window and look.window.dialog)
+        if field and not takes_text(field) and field.type != "Table" and (writable or spaced or dialog):
+            for key in keys:
+                self.press(key)
+        else:
+            self._replay(keys, None, field.id if field else "")
+
+    def _replay(self, keys: list[Key], target: str | None, control: str) -> None:
+        for key in keys:
+            self._draft.type(key.text, target, control) if key.text else self.press(key)
+
+    def press(self, key: Key) -> None:
+        if key.name:
+            self._draft.press(chord(key))
+        else:
+            self._draft.gap("press the key that was pressed here", "no step can press that key")
+
+
+def _is_cell(control: Control) -> bool:
+    return control.type == "DataItem" and "editable" in control.states
+
+
+def _is_drawn(look: Look, window: int) -> bool:
+    """Pixels do not tell what kind a field is."""
+    focus = look.focused
+    return (
+        focus.drawn or "canvas" in focus.states if focus else any(c.drawn for c in look.controls if c.window == window)
+    )
+
+
+def _changed(field: Control | None, before: Look, scene: Scene) -> bool:
+    """Whether a field that hides nothing had the cursor all along, and took the keys."""
+    old, left = (look and field and look.by_id.get(field.id) for look in (before, scene.after))
+    if not (field and old and left and scene.after and scene.after.focused):
+        return False
+    stayed = whole_field(scene.after.focused, scene.after).id == field.id
+    return stayed and old.value != left.value and not field.drawn and "terminal" not in field.states
+
+
+def _converted(typed: str, shown: str) -> bool:
+    """Whether an input method has made other letters of the keys, as for Chinese."""
+    return bool(typed) and typed not in shown and any(c >= "\u0900" and c.isalpha() and c not in typed for c in shown)
+
+
+def _common(one: str, other: str) -> tuple[int, int]:
+    """The lengths of their common start, and of the common end of the rest."""
+    start = next((i for i, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1]), None)
+    if start is None:
+        return min(len(one), len(other)), 0
+    ends = zip(reversed(one[start:]), reversed(other[start:]), strict=False)
+    return start, next((i for i, pair in enumerate(ends) if pair[0] != pair[1]), min(len(one), len(other)) - start)
