@@ -17,7 +17,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from unittest.mock import patch
 
-
 import surehand
 from benchmarks.hand import Hand
 from benchmarks.stage import ONLY_LOOPBACK, follow
@@ -32,7 +31,8 @@ FORM = """<!doctype html><meta charset=utf-8><title>Join</title><h1>Join</h1>
 <p><label>Password <input type=password name=word></label> <label>Arrival <input type=date name=d></label>
 <p><label>Country <select name=s><option>Chile<option>Norway<option>Peru</select></label>
 <p><label><input type=checkbox name=g> Gift</label> <label><input type=checkbox name=m checked> Newsletter</label>
-<p><label><input type=radio name=r value=a checked> Post</label> <label><input type=radio name=r value=b> Courier</label>
+<p><label><input type=radio name=r value=a checked> Post</label>
+<label><input type=radio name=r value=b> Courier</label>
 <p><label>Volume <input type=range name=v max=10 value=1></label>
 <p><label>Notes <textarea name=t></textarea></label><p><button>Join now</button></form><p id=out>"""
 

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 import surehand
@@ -16,21 +16,31 @@ from surehand.screen import Control, Look, main_window
 from surehand.settings import Settings
 
 
+def xdotool(*words: object) -> None:
+    subprocess.run(["xdotool", *map(str, words)], check=True)
+
+
+def clicking(control: Control, button: int = 1, times: int = 1) -> list[object]:
+    x, y = control.box.centre
+    return ["mousemove", x - 1, y, "mousemove", x, y, "click", "--repeat", times, "--delay", 40 * (times > 1), button]
+
+
 class Hand:
     """It finds a control by looking, as a person does, and rests for `pause` seconds before each act."""
 
     def __init__(self, pause: float) -> None:
         self.pause, self.told = pause, ""
         self.desktop = open_desktop(Settings(), False, lambda: False)
+        # Otherwise its looks would press F5 in Thunar, and that would be recorded.
+        self.desktop._desktop._desktop._reader._is_muddled = lambda table: False
+
+    def rest(self) -> None:
+        time.sleep(self.pause)
 
     def look(self) -> Look:
         windows = self.desktop.windows()
         active = next((main_window(windows, window).id for window in windows if window.active), None)
-        if not any(window.active and window.application == "Thunar" for window in windows):
-            return settled_look(self.desktop, active)
-        # A connection that has heard Thunar's list change presses F5, and that would be recorded.
-        with closing(open_desktop(Settings(), False, lambda: False)) as fresh:
-            return settled_look(fresh, active)
+        return settled_look(self.desktop, active)
 
     def find(self, words: str) -> Control:
         deadline = time.monotonic() + 30
@@ -41,15 +51,14 @@ class Hand:
         return found[0]
 
     def do(self, *words: object) -> None:
-        time.sleep(self.pause)
-        subprocess.run(["xdotool", *map(str, words)], check=True)
+        self.rest()
+        xdotool(*words)
 
     def click(self, *controls: str, button: int = 1, times: int = 1) -> None:
         for words in controls:
             self.find(words)
-            time.sleep(self.pause / 2)  # It may still be on its way to its place.
-            x, y = self.find(words).box.centre
-            self.do("mousemove", x - 1, y, "mousemove", x, y, "click", "--repeat", times, "--delay", 60, button)
+            self.rest()  # It may still be on its way to its place.
+            xdotool(*clicking(self.find(words), button, times))
 
     def drag(self, source: str, destination: str) -> None:
         (x, y), (to_x, to_y) = (self.find(words).box.centre for words in (source, destination))

@@ -16,7 +16,7 @@ from surehand.recording.draft import Draft
 from surehand.recording.film import Scene
 from surehand.recording.gestures import Click, Wheel
 from surehand.recording.hits import Hit, Unknown, hit
-from surehand.recording.typed import choice_words, field_words, takes_text, whole_field
+from surehand.recording.typed import choice_words, field_words, is_cell, takes_text, whole_field
 from surehand.recording.wording import chord, menu_path, words_for
 from surehand.screen import Control, Layer, Look
 
@@ -75,7 +75,7 @@ class Pointer:
             found = Hit(control, _without_popups(found.look), found.fresh)
         if not control or (control.type in CONTAINERS and not takes_text(control)):
             return self._blank(click, control, found.look, scene)
-        if control.drawn or (control.type == "DataItem" and control.value is not None):
+        if control.drawn or (is_cell(control)):
             self._scroll(scrolled)
         if "submenu" in control.states or (control.type == "ComboBox" and press.name == "left"):
             return self._open(control, found.look, click, scene, opened)
@@ -85,6 +85,8 @@ class Pointer:
         if control.type in _DIALS and self._turn(control, found.look, scene):
             return "touched"
         if click.drop and not control.box.holds(*click.drop.point) and not takes_text(control):
+            return self._drag(control, found.look, click, scene)
+        if click.drop and is_cell(control) and not control.box.holds(*click.drop.point):
             return self._drag(control, found.look, click, scene)
         return self._on_control(control, found, click, scene)
 
@@ -98,7 +100,9 @@ class Pointer:
         return "touched" if inner else "pushed"
 
     def _choose(self, item: Control, look: Look) -> None:
-        path, now = menu_path(item, look), None
+        path, now, last = menu_path(item, look), None, self._draft.last
+        if last and last.action == "menu" and path.startswith(f"{last.target} > "):
+            self._draft.entries.pop()  # Qt 6 does not say which items open a menu.
         with suppress(SurehandError):
             now = self._desktop.refresh(item) if _is_tick(item) else None
         if now and ("checked" in now.states) != ("checked" in item.states):
@@ -188,8 +192,6 @@ class Pointer:
             else:
                 draft.add("click", words_for(control, look), None, control.id)
             return "touched"
-        if click.drop and control.type == "DataItem" and not control.box.holds(*click.drop.point):
-            return self._drag(control, look, click, scene)
         if (ticked := _ticked(control, found, click, scene)) is not None:
             draft.add("check" if ticked else "uncheck", words_for(control, look, list(filter(_is_tick, look.controls))))
             return "touched"
@@ -202,7 +204,7 @@ class Pointer:
         if control.type in PASSIVE and not control.drawn and scene.after and not changed(look, scene.after):
             return "touched"
         for _ in range(click.count):
-            draft.add("click", words)
+            draft.add("click", words, None, control.id * is_cell(control))
         return "pushed" if control.type in ("Button", "CheckBox", *ITEMS) else "turned"
 
     def _also_select(self, item: Control, found: Hit, click: Click, scene: Scene) -> Reach:

@@ -100,15 +100,16 @@ def _tells_of_click(control: Control) -> bool:
 def _is_borne_out(
     control: Control | None, sighting: Sighting, scene: Scene, press: Button, following: list[tuple[Sighting, Surface]]
 ) -> bool:
-    if sighting.began <= scene.turned and not (control and _is_fixed(control)):
-        return False
-    if control and control.layer is Layer.POPUP:
-        return sighting.began > scene.pushed  # A menu stays as it opened.
     then = following[0][0].look if following else Look(None)
     now = _under(press, *following[0]) if following else []
+    same = [other for other in now if control and (other.id, other.name) == (control.id, control.name)]
+    if sighting.began <= scene.turned and not (control and _is_fixed(control)):
+        return any(other == then.focused for other in same)
+    if control and control.layer is Layer.POPUP:
+        return sighting.began > scene.pushed  # A menu stays as it opened.
     if not control:
         return bool(following) and not (now or then.loading or sighting.look.loading)
-    if any((other.id, other.name) == (control.id, control.name) for other in now):
+    if same:
         return True
     if sighting.began <= scene.pushed:
         return False

@@ -12,7 +12,7 @@ from surehand.recording.film import Film, Scene
 from surehand.recording.gestures import Click, Gesture, Keys, Wheel, writes
 from surehand.recording.hits import Unknown, hit
 from surehand.recording.places import Places
-from surehand.recording.typed import Typist, takes_text
+from surehand.recording.typed import Typist, is_cell, takes_text
 from surehand.recording.wording import words_for
 
 _GLIDE_SECONDS = 0.25
@@ -131,11 +131,12 @@ class Scribe:
         written = max((index + 1 for index, key in enumerate(keys) if writes(key)), default=0)
         if written and not self._ticks(keys[0].text * len(keys), scene):
             self._typist.write(keys[:written], scene)
+        if (keys[0].name, keys[0].held) == ("Enter", ()) and self._typist.ends_cell():
+            return "touched"
         for key in keys[written:]:
-            if not (key.name == "Enter" and not key.held and self._typist.ends_cell()):
-                self._typist.press(key)
+            self._typist.press(key)
         focus = scene.before and scene.before.look.focused
-        in_area = bool(focus and takes_text(focus) and "multiline" in focus.states)
+        in_area = bool(focus and takes_text(focus) and ("multiline" in focus.states or is_cell(focus)))
         if written or keys[0].name == "Tab" or (in_area and keys[0].name == "Enter" and not keys[0].held):
             return "touched"
         return "turned"

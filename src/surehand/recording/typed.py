@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from surehand.desktop.watching import Key
+from surehand.naming import matches
 from surehand.quoting import quote
 from surehand.recording.draft import Draft
 from surehand.recording.film import Scene
@@ -26,7 +27,10 @@ def takes_text(control: Control) -> bool:
 
 def field_words(field: Control, look: Look) -> str:
     dates = {control.id for control in look.controls if control.type == "Group"}
-    return words_for(field, look, [c for c in look.controls if takes_text(c) and c.parent not in dates])
+    fields = [c for c in look.controls if takes_text(c) and c.parent not in dates]
+    if field.type == "Document" and matches("the document", fields, look) == [field]:
+        return "the document"  # Its name is that of its file.
+    return words_for(field, look, fields)
 
 
 def choice_words(box: Control, look: Look) -> str:
@@ -74,16 +78,25 @@ class Typist:
         """Whether the cursor is in a password field at any time of the gesture."""
         return any(s.look.focused and "password" in s.look.focused.states for s in scene.own if s.ended > scene.first)
 
+    def _cell_of(self, before: Look, scene: Scene) -> Control | None:
+        """The sheet's cell that is typed in. Meanwhile the focus is in an editor that has no name."""
+        last, fresh = self._draft.last, scene.before and scene.before.began > scene.touched
+        cell = (last and before.by_id.get(last.control)) or (before.focused if fresh else None)
+        goes_on = last and self._cell and last.action == "type" and not last.replaces and last.control == self._cell.id
+        if not goes_on:
+            entered = last and last.replaces and cell and last.control == cell.id
+            cell = (before.focused if fresh else None) if entered else cell
+            self._cell = cell if cell and is_cell(cell) else None
+        return self._cell
+
     def ends_cell(self) -> bool:
         """At an Enter: a click on a cell, its text and this key are one step."""
         cell, self._cell = self._cell, None
-        last, entries = self._draft.last, self._draft.entries
+        last = self._draft.last
         if not (cell and last and last.action == "type" and last.control == cell.id and not last.target):
             return False
-        entries.pop()
-        if self._draft.last and (self._draft.last.action, self._draft.last.target) == ("click", quote(cell.name)):
-            entries.pop()
-        self._draft.fill(last.text or "", quote(cell.name), cell.id)
+        self._draft.entries.pop()
+        self._draft.fill(last.text or "", cell.name, cell.id)
         return True
 
     def write(self, keys: list[Key], scene: Scene) -> None:
@@ -98,10 +111,7 @@ class Typist:
         focus = [(whole_field(look.focused, look), look) for look in own if look.focused]
         shown = self._shown_in(text, simple, window, before, scene) if text else None
         field, look = shown or (focus[-1] if focus else (None, before))
-        if focus and focus[0][1] is before and _is_cell(focus[0][0]) and keys[0].text:
-            field, look = self._cell, _ = focus[0]  # The focus moves into an editor that has no name.
-        elif self._cell and self._draft.last and self._draft.last.control == self._cell.id:
-            field = self._cell
+        field = self._cell_of(before, scene) or field
         hidden = [pair for pair in focus if self._hides(pair[0])]
         if field and self._hides(field):
             self._secret(text, field, look)
@@ -150,6 +160,9 @@ class Typist:
         near = [s for s in scene.sightings if s.ended > scene.first or s is scene.before]
         near = [s for s in near if s.began < scene.next and any(c.window == window for c in s.look.controls)]
         timely = [s.look for s in near if s.began > scene.pushed and not (s.look.loading or s.look.cut)]
+        ends = [look.focused for look in (*(s.look for s in scene.earlier[:1]), *scene.later[:1])]
+        if len(ends) == 2 and all(focus and is_cell(focus) for focus in ends):  # A sheet is slow to read.
+            timely = scene.later[:1]
         blind = any(is_terminal(s.look, s.look.focused) or _is_drawn(s.look, window) for s in near)
         return bool(timely) and not blind and not any(self._hides(c) for s in near for c in s.look.controls)
 
@@ -241,7 +254,7 @@ class Typist:
             self._draft.gap("press the key that was pressed here", "no step can press that key")
 
 
-def _is_cell(control: Control) -> bool:
+def is_cell(control: Control) -> bool:
     return control.type == "DataItem" and "editable" in control.states
 
 

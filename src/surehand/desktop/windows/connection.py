@@ -75,6 +75,7 @@ class Connection:
     def watch(self) -> Watch:
         if not self.in_view:
             raise UsageError("Only the desktop on the screen gets a person's input. Record there, without background.")
+        self._shell.ask(None, lambda: None)  # Wine hangs if a window is made while COM starts on another thread.
         return HookWatch()
 
     def documents(self, window: Window) -> list[str]:
