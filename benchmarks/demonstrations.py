@@ -1,6 +1,6 @@
 """Records what xdotool does in six applications, replays each plan on a new desktop, and checks the files.
 
-python -m benchmarks.demonstrations [--pause SECONDS] [NAME ...]
+python -m benchmarks.demonstrations [--pause SECONDS] [--optimize] [NAME ...]
 """
 
 import argparse
@@ -163,6 +163,14 @@ def replayed(demonstration: Demonstration, plan: Path, folder: Path, wanted: obj
     return "the same" if ran.returncode == 0 and got == wanted else f"NOT the same: {got} {ran.stdout}"
 
 
+def optimized(demonstration: Demonstration, plan: Path, folder: Path) -> Path:
+    shorter = plan.with_name("shorter.yaml")
+    with stage(demonstration, folder, 0):
+        ran = _surehand("optimize", plan, "--output", shorter, "--yes", "--logs", plan.parent / "logs")
+    print(ran.stdout + ran.stderr + shorter.read_text("utf-8"))
+    return shorter
+
+
 def settled(demonstration: Demonstration, hand: Hand, folder: Path) -> object:
     hand.do("sleep", 1.5)
     return demonstration.outcome(hand, folder)
@@ -178,6 +186,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", default=list(DEMONSTRATIONS))
     parser.add_argument("--pause", type=float, default=0.4, help="Seconds before each act.")
+    parser.add_argument("--optimize", action="store_true", help="Replay what `surehand optimize` makes of it.")
     arguments = parser.parse_args()
     for name in arguments.names:
         demonstration = DEMONSTRATIONS[name]
@@ -191,6 +200,7 @@ def main() -> None:
             steps = load_plan(plan).steps
             unnamed, leaked = sum(s.action == "ask" for s in steps), PASSWORD in plan.read_text("utf-8") + hand.told
             print(f"{name}: {len(steps)} steps, {unnamed} unnamed, {'a' if leaked else 'no'} password in them")
+            plan = optimized(demonstration, plan, folder) if arguments.optimize else plan
             print(f"{name}: replayed, {replayed(demonstration, plan, folder, wanted)}", flush=True)
 
 

@@ -83,6 +83,7 @@ class PatientHand(Hand):
                 self.spy.sees.set()
                 ended.set()
                 thread.join()
+        print(*self.notes, sep="\n")
         self.plan = recorder.plan()
         self.steps = [step.instruction for step in self.plan.steps]
 
@@ -117,7 +118,8 @@ def test_a_demonstration_is_recorded_and_replayed_to_the_same_file(hand, session
         hand.click("Save")
         assert eventually(note.exists) and eventually(lambda: len(hand.desktop.windows()) == 1)
         window = hand.desktop.windows()[0].box
-        hand.do("mousemove", window.right - 10, window.y - 10, "click", 1)
+        hand.do("mousemove", window.right - 10, window.y - 10)
+        hand.do("click", 1)
         eventually(lambda: not hand.desktop.windows())
     assert hand.steps == [
         *("Open Mousepad", 'Type "the total" into the document', "Press Enter", 'Type "42" into the document'),

@@ -77,9 +77,12 @@ class Pointer:
             return self._blank(click, control, found.look, scene)
         if control.drawn or (is_cell(control)):
             self._scroll(scrolled)
-        if "submenu" in control.states or (control.type == "ComboBox" and press.name == "left"):
+        if opened and opened[0].type == "ComboBox" and all(control.id != c.id for c in opened[1].visible):
+            self._flush(*opened)  # A page's own drop-down.
+        opens = "submenu" in control.states and control.layer is not Layer.PAGE
+        if opens or (control.type == "ComboBox" and press.name == "left"):
             return self._open(control, found.look, click, scene, opened)
-        if control.type == "MenuItem":
+        if control.type == "MenuItem" and "submenu" not in control.states:
             self._choose(control, found.look)
             return "pushed"
         if control.type in _DIALS and self._turn(control, found.look, scene):
@@ -94,10 +97,20 @@ class Pointer:
         self, control: Control, look: Look, click: Click, scene: Scene, opened: tuple[Control, Look] | None
     ) -> Reach:
         inner = control.layer is Layer.POPUP
-        self._opened = opened if inner else (control, look)
+        closes = (opened is not None and opened[0].id == control.id) != (click.count % 2 == 0)
+        self._opened = opened if inner else None if closes else (control, look)
+        if takes_text(control):
+            self._draft.add("click", words_for(control, look), None, control.id)
         if click.drop and click.drop.surface != click.press.surface:  # The button was held down to the item.
             return self.click(Click(click.drop, click.drop), scene)
         return "touched" if inner else "pushed"
+
+    def _flush(self, opener: Control, look: Look) -> None:
+        """Write the click that opened it, since what follows is no choice that one step can make."""
+        if opener.type == "MenuItem":
+            self._draft.add("open_menu", menu_path(opener, look))
+        elif not takes_text(opener):
+            self._draft.add("click", words_for(opener, look))
 
     def _choose(self, item: Control, look: Look) -> None:
         path, now, last = menu_path(item, look), None, self._draft.last
@@ -112,9 +125,7 @@ class Pointer:
 
     def _pick(self, box: Control, look: Look, scene: Scene, click: Click | None) -> bool:
         """By what the drop-down shows afterwards, since a browser misplaces the options of a list that has scrolled."""
-        left = next(
-            (then.by_id[box.id] for then in (scene.after, *scene.later[-1:]) if then and box.id in then.by_id), None
-        )
+        left = scene.eventually(box)
         option = left.value if left and left.value != box.value else None
         if click and not option:
             item = hit(click.press, scene).control
@@ -124,11 +135,12 @@ class Pointer:
                 raise Unknown(f"the {box} does not show the option that lay there")
             option = item.name
         if option:
+            self._draft.drop_focusing(box.id)
             self._draft.add("select", choice_words(box, look), quote(option))
         return bool(option)
 
     def _turn(self, dial: Control, look: Look, scene: Scene) -> bool:
-        left = scene.after and scene.after.by_id.get(dial.id)
+        left = scene.left(dial)
         if not (left and left.value and left.value != dial.value):
             if dial.type == "Slider" and not (left and left.value):
                 raise Unknown(f"the {dial} tells no value")
@@ -150,6 +162,8 @@ class Pointer:
         assert click.drop
         if source.type in ("Button", "CheckBox", "RadioButton") and scene.after and not changed(look, scene.after):
             return "touched"  # The person thought better of it.
+        if source.type == "Text" and not source.drawn and not (scene.after and changed(look, scene.after)):
+            raise Unknown("no step selects a piece of text")
         # What is being dragged may be drawn in a window of its own, which no look has seen.
         over = [s for each in scene.earlier[:1] for s in each.surfaces if s.window and s.box.holds(*click.drop.point)]
         seen = bool(over) and over[-1].window == source.window
@@ -173,7 +187,7 @@ class Pointer:
         ):
             raise Unknown("the window shows no control there")
         left = scene.after
-        if left and not click.drop and _content(left) != _content(look):
+        if left and not click.drop and _differs(look, left):
             raise Unknown("it changed something, and the window shows no control there")
         return "turned"  # A scroll bar, a title bar or a margin.
 
@@ -240,7 +254,7 @@ class Pointer:
         if not self._opened:
             return False
         opener, look = self._opened
-        before = scene.before.look if scene.before and scene.before.began > scene.touched else None
+        before = scene.fresh
         still_open = not final or bool(scene.after and any(c.layer is Layer.POPUP for c in scene.after.visible))
         chosen = [c for c in (before.visible if before else ()) if c.layer is Layer.POPUP and "selected" in c.states]
         leaves = [c for c in chosen if c.type == "MenuItem" and "submenu" not in c.states]
@@ -255,19 +269,14 @@ class Pointer:
             self._choose(leaves[0], before)
             return True
         open_menus = [c for c in chosen if "submenu" in c.states and not keys and before and before.inside(c)]
-        if opener.type == "MenuItem":
-            self._draft.add(
-                "open_menu", menu_path(open_menus[-1], before) if open_menus and before else menu_path(opener, look)
-            )
-        else:
-            self._draft.add("click", words_for(opener, look))
+        self._flush(*((open_menus[-1], before) if open_menus and before else (opener, look)))
         for earlier in keys:
             self._draft.press(chord(earlier))
         return False
 
     @property
     def in_menu(self) -> bool:
-        return self._opened is not None
+        return self._opened is not None and not takes_text(self._opened[0])
 
     def leave(self) -> None:
         self._opened, self._keys, self._scrolled = None, [], []
@@ -280,9 +289,7 @@ def _ticked(control: Control, found: Hit, click: Click, scene: Scene) -> bool | 
     if not _is_tick(control) or click.count > 1 or "unreadable" in control.states:
         return None
     was = "checked" in control.states
-    left = next(
-        (look.by_id[control.id] for look in (scene.after, *scene.later[-1:]) if look and control.id in look.by_id), None
-    )
+    left = scene.eventually(control)
     return (
         not was if left and ("checked" in left.states) != was and (found.fresh or control.type == "CheckBox") else None
     )
@@ -292,7 +299,12 @@ def _without_popups(look: Look) -> Look:
     return Look(look.window, tuple(c for c in look.controls if c.layer is not Layer.POPUP), look.windows)
 
 
-def _content(look: Look) -> tuple[object, ...]:
-    """What neither scrolling nor a loss of the focus changes."""
-    ticked = {control.id for control in look.controls if "checked" in control.states and not look.more}
-    return look.window and look.window.id, look.has_open_menu, ticked
+def _differs(one: Look, other: Look) -> bool:
+    """In what neither scrolling nor a loss of the focus changes."""
+    in_page = any(control.layer is Layer.PAGE for control in one.controls)
+
+    def content(look: Look) -> tuple[object, ...]:
+        own = [] if one.more or other.more else [c for c in look.controls if (c.layer or not in_page) and not c.drawn]
+        return look.window and look.window.id, {(c.name, "checked" in c.states) for c in own if not is_cell(c)}
+
+    return content(one) != content(other)

@@ -10,7 +10,7 @@ from surehand.desktop import Desktop
 from surehand.desktop.protocol import Surface
 from surehand.desktop.watching import Button
 from surehand.errors import NotReady
-from surehand.screen import Look, Window, main_window
+from surehand.screen import Control, Look, Window, main_window
 
 _BEYOND = 300
 """As many scrolled-away elements as a step's look reads, so that a name is as unique here as it will be there."""
@@ -28,6 +28,8 @@ class Sighting:
     ended: float
     calm_until: float
     """Until then the application told of no change."""
+    routine: bool = False
+    """It was taken only because the one before had grown old."""
 
     def surface_of(self, press: Button) -> Surface | None:
         """What was pressed, if the look saw it in the same place."""
@@ -67,8 +69,10 @@ class Film:
         windows, now = self._desktop.windows(), time.monotonic()
         self._lists.append((now, windows))
         for window in windows:
-            self.mains[window.id] = main = main_window(windows, window)
-            self.appeared.setdefault(window.id, now)
+            main = main_window(windows, window)
+            if window.id not in self.mains or self.mains[window.id].process != main.process:  # Numbers are reused.
+                self.appeared[window.id] = now
+            self.mains[window.id] = main
             hidden = self._is_private(window) or self._is_private(main)
             (self.private.add if hidden else self.private.discard)(window.id)
         return windows
@@ -109,7 +113,10 @@ class Film:
             self._current.calm_until = now
         settled = (last_input + wait for wait in (_SETTLE, 4 * _SETTLE))
         if now > self.looked + _STALE or any(self.looked < moment < now for moment in settled):
+            last = self._current
             self.shoot()
+            if last and self._current:
+                self._current.routine = last.root == self._current.root
             return
         under = next((s.window for s in reversed(self._surfaces) if s.window != 0 and s.box.holds(*pointer)), None)
         if (root := self._root_of(under)) and now > self._tried.get(root, -math.inf) + _STALE_BEHIND:
@@ -166,6 +173,19 @@ class Scene:
     def after(self) -> Look | None:
         """What it left, before anything else was done."""
         return next((s.look for s in reversed(self.own) if s.began > self.last), None)
+
+    def left(self, control: Control) -> Control | None:
+        """A control as the gesture left it."""
+        return self.after.by_id.get(control.id) if self.after else None
+
+    def eventually(self, control: Control) -> Control | None:
+        """The same or, if the next gesture came too soon for that, as it is now."""
+        return self.left(control) or next((look.by_id.get(control.id) for look in self.later[-1:]), None)
+
+    @property
+    def fresh(self) -> Look | None:
+        """What it met, if that was seen after the last gesture."""
+        return self.before.look if self.before and self.before.began > self.touched else None
 
     @property
     def later(self) -> list[Look]:

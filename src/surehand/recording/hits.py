@@ -66,12 +66,14 @@ def hit(press: Button, scene: Scene) -> Hit:
     # A window that is closing or opening is read in part.
     whole = [pair for pair in before[-2:] if not pair[0].look.loading or _under(press, *pair)]
     following = [pair for pair in seen if pair[0].began > press.at]
+    following = [pair for pair in following if not pair[0].look.loading] or following
     meanwhile = [pair for pair in seen if pair[0].began <= press.at < pair[0].ended]
     if whole:
         sighting, surface = whole[-1]
         control = _uppermost(_under(press, sighting, surface), scene.later)
         fresh = sighting.began > scene.touched
-        at_rest = sighting.calm_until >= max(press.at - _REACTION, scene.touched + _EFFECT)
+        recent = sighting.calm_until >= press.at - _REACTION or any(s.routine for s, _ in meanwhile)
+        at_rest = recent and sighting.calm_until >= scene.touched + _EFFECT
         if (fresh and at_rest and not sighting.look.loading) or _is_borne_out(
             control, sighting, scene, press, following
         ):

@@ -22,39 +22,38 @@ class Places:
         self._draft, self._film, self._desktop = draft, film, desktop
         self._current: Window | None = None
         """The main window that a run would be in after the steps so far."""
-        self._used: set[int] = set()
+        self._used: set[tuple[int, int]] = set()
         self._acted: tuple[Entry, int, float, tuple[Window, ...], bool] | None = None
         """The last step, its window and time, the windows before it, and whether that list was up to date."""
         self._closing: tuple[Window, tuple[Window, ...]] | None = None
-        self._documents: dict[int, list[str]] = {}
+        self._documents: dict[tuple[int, int], list[str]] = {}
         self.chosen: list[str] = []
         """The names of the items that the last step may have opened."""
 
     def mind_new(self) -> None:
         """While their programs still run."""
         for window in self._film.listed(math.inf)[1]:
-            if window.id not in self._documents and window.id not in self._film.private:
-                self._documents[window.id] = self._desktop.documents(window)
+            if _identity(window) not in self._documents and window.id not in self._film.private:
+                self._documents[_identity(window)] = self._desktop.documents(window)
 
     def enter(self, main: Window, moment: float) -> None:
         current, self._current = self._current, main
-        if current and current.id == main.id:
+        if current and _identity(current) == _identity(main):
             return
         windows = self._film.listed(moment)[1]
         main = next((window for window in windows if window.id == main.id), main)
-        appeared, known = self._film.appeared[main.id], main.id in self._used
-        self._used.add(main.id)
+        appeared, known = self._film.appeared[main.id], _identity(main) in self._used
+        self._used.add(_identity(main))
         acted = self._acted[2] if self._acted and self._acted[0].action != "type" else -math.inf
         by_step = not known and acted < appeared < acted + _OPENING_SECONDS
-        if by_step and current and current.process == main.process:
-            return  # A run follows it too.
-        if known or appeared == -math.inf or (by_step and any(has_words(main.title, name) for name in self.chosen)):
+        related = (current and current.process == main.process) or any(has_words(main.title, n) for n in self.chosen)
+        if known or appeared == -math.inf or (by_step and related):
             self._draft.add("switch", _words(main, windows))
         else:
             self._open(main, windows)
 
     def _open(self, main: Window, windows: tuple[Window, ...]) -> None:
-        documents = self._documents.get(main.id, [])
+        documents = self._documents.get(_identity(main), [])
         if any(other.process == main.process and other.id != main.id and not other.dialog for other in windows):
             # A copy that was running has opened it, and was itself started for something else.
             documents = [name for name in documents if has_words(main.title, PurePath(name).name)]
@@ -73,8 +72,8 @@ class Places:
 
     def may_close(self, window: int | None, moment: float) -> None:
         """A gesture went to a title bar or to the window manager, which may be to close this or the current window."""
-        windows, window = self._film.listed(moment)[1], window or (self._current and self._current.id)
-        if found := next((each for each in windows if each.id == window), None):
+        windows, wanted = self._film.listed(moment)[1], window or (self._current.id if self._current else None)
+        if found := next((each for each in windows if each.id == wanted), None):
             self._closing = (found, windows)
 
     def review(self, moment: float, goes_to: int = 0) -> None:
@@ -106,9 +105,13 @@ class Places:
         self.review(math.inf)
         for window in self._film.listed(math.inf)[1]:
             main = self._film.mains[window.id]
-            new = self._film.appeared[main.id] > -math.inf and main.id not in self._used
+            new = self._film.appeared[main.id] > -math.inf and _identity(main) not in self._used
             if window.active and new and window.id not in self._film.private:
                 self.enter(main, math.inf)
+
+
+def _identity(window: Window) -> tuple[int, int]:
+    return window.id, window.process
 
 
 def _bare(name: str) -> str:

@@ -9,11 +9,12 @@ from surehand.quoting import quote
 from surehand.recording.clicks import Pointer, Reach
 from surehand.recording.draft import Draft
 from surehand.recording.film import Film, Scene
-from surehand.recording.gestures import Click, Gesture, Keys, Wheel, writes
+from surehand.recording.gestures import Click, Gesture, Keys, Wheel, selects_all, writes
 from surehand.recording.hits import Unknown, hit
 from surehand.recording.places import Places
 from surehand.recording.typed import Typist, is_cell, takes_text
 from surehand.recording.wording import words_for
+from surehand.screen import Layer
 
 _GLIDE_SECONDS = 0.25
 """A browser scrolls on after the wheel has stopped."""
@@ -93,7 +94,9 @@ class Scribe:
             return (key.name, key.held) == ("F4", ("Alt",)) or (key.name == "Tab" and "Alt" in key.held)
         if isinstance(gesture, Wheel):
             return False
-        press = gesture.press
+        press, drop = gesture.press, gesture.drop
+        if drop and drop.surface == press.surface and drop.box != press.box:  # It was moved by a bar of its own.
+            return True
         surfaces = [s for each in scene.sightings for s in each.surfaces if s.handle == press.surface and s.window]
         boxes = [w.box for w in self._film.listed(gesture.first)[1] if w.id == window]
         if not (surfaces and boxes) or (surfaces[-1].inner or boxes[0]).holds(*press.point):
@@ -121,8 +124,13 @@ class Scribe:
 
     def _keys(self, gesture: Keys, scene: Scene) -> Reach:
         keys = list(gesture.keys)
-        in_menu = self._pointer.in_menu or bool(scene.before and scene.before.look.has_open_menu)
-        if in_menu and (self._pointer.in_menu or len(keys) <= _MOST_MENU_KEYS) and not self._typist.is_wary(scene):
+        shown = scene.fresh and any(control.layer is Layer.POPUP for control in scene.fresh.visible)
+        in_menu = self._pointer.in_menu or bool(scene.fresh and scene.fresh.has_open_menu)
+        if (
+            in_menu
+            and (len(keys) <= _MOST_MENU_KEYS or (shown and self._pointer.in_menu))
+            and not self._typist.is_wary(scene)
+        ):
             for key in keys:
                 if not self._pointer.key_in_menu(key, scene, final=key is keys[-1]):
                     self._typist.press(key)
@@ -133,6 +141,8 @@ class Scribe:
             self._typist.write(keys[:written], scene)
         if (keys[0].name, keys[0].held) == ("Enter", ()) and self._typist.ends_cell():
             return "touched"
+        if not written and not selects_all(keys[0]):
+            self._typist.mind_cursor(scene)
         for key in keys[written:]:
             self._typist.press(key)
         focus = scene.before and scene.before.look.focused

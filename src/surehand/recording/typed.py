@@ -49,11 +49,9 @@ def _folded(keys: list[Key]) -> tuple[str, bool]:
     for key in keys:
         if key.text:
             text += key.text
-        elif selects_all(key):
-            text, simple = "", True
         elif (key.name, key.held) == ("Backspace", ()) and text:
             text = text[:-1]
-        elif not (writes(key) and not text and any(map(selects_all, keys[: keys.index(key)]))):
+        elif not selects_all(key) and not (writes(key) and not text and selects_all(keys[0])):
             simple = False
     return text, simple
 
@@ -80,12 +78,10 @@ class Typist:
 
     def _cell_of(self, before: Look, scene: Scene) -> Control | None:
         """The sheet's cell that is typed in. Meanwhile the focus is in an editor that has no name."""
-        last, fresh = self._draft.last, scene.before and scene.before.began > scene.touched
-        cell = (last and before.by_id.get(last.control)) or (before.focused if fresh else None)
-        goes_on = last and self._cell and last.action == "type" and not last.replaces and last.control == self._cell.id
-        if not goes_on:
-            entered = last and last.replaces and cell and last.control == cell.id
-            cell = (before.focused if fresh else None) if entered else cell
+        last, cell = self._draft.last, scene.fresh.focused if scene.fresh else None
+        if last and last.action == "click":
+            cell = before.by_id.get(last.control, cell)
+        if not (last and self._cell and (last.action, last.replaces, last.control) == ("type", False, self._cell.id)):
             self._cell = cell if cell and is_cell(cell) else None
         return self._cell
 
@@ -101,6 +97,7 @@ class Typist:
 
     def write(self, keys: list[Key], scene: Scene) -> None:
         """The keys end with one that writes or erases."""
+        keys = keys[max((index for index, key in enumerate(keys) if selects_all(key)), default=0) :]
         scene, window = replace(scene, last=keys[-1].at), keys[0].window
         text, simple = _folded(keys)
         for sighting in scene.sightings:
@@ -112,12 +109,13 @@ class Typist:
         shown = self._shown_in(text, simple, window, before, scene) if text else None
         field, look = shown or (focus[-1] if focus else (None, before))
         field = self._cell_of(before, scene) or field
+        has_letters = any(key.text.strip() for key in keys)
         hidden = [pair for pair in focus if self._hides(pair[0])]
         if field and self._hides(field):
             self._secret(text, field, look)
         elif hidden and not shown:
             self._secret(text, *hidden[-1])
-        elif text.strip() and not (shown or self._has_no_password(window, scene) or _changed(field, before, scene)):
+        elif has_letters and not (shown or self._has_no_password(window, scene) or self._took_keys(field, scene)):
             name = self._draft.secret(text, "hidden", None, "")
             self._draft.note(f'What was typed may be a password, so it is left out, as the secret input "{name}".')
         elif not (field and self._into(field, look, keys, before, scene)):
@@ -150,7 +148,8 @@ class Typist:
             found = [c for c in look.controls if takes_text(c) and "readonly" not in c.states]
             found = [control for control in found if gained(control, part, exactly)]
             found = [c for c in found if "focused" in c.states and look is scene.after] or found
-            found = [control for control in found if "password" not in control.states] or found
+            # So many dots may be chance beside the very text, and a part of a longer text may be chance beside dots.
+            found = [control for control in found if ("password" in control.states) != exactly] or found
             if len(found) == 1:
                 return whole_field(found[0], look), look
         return None
@@ -166,6 +165,16 @@ class Typist:
         blind = any(is_terminal(s.look, s.look.focused) or _is_drawn(s.look, window) for s in near)
         return bool(timely) and not blind and not any(self._hides(c) for s in near for c in s.look.controls)
 
+    def _took_keys(self, field: Control | None, scene: Scene) -> bool:
+        """Whether a field that hides nothing had the cursor all along, and its value has changed."""
+        if not (field and scene.fresh and scene.after) or field.drawn or "terminal" in field.states:
+            return False
+        old, new = (whole_field(look.focused, look) if look.focused else None for look in (scene.fresh, scene.after))
+        if not (old and new and old.id == new.id == field.id):
+            return False
+        hidden = [{c.id: c.value for c in look.controls if self._hides(c)} for look in (scene.fresh, scene.after)]
+        return new.value not in (old.value, self._explained.get(field.id)) and hidden[0] == hidden[1]
+
     def _secret(self, text: str, field: Control, look: Look) -> None:
         target = None
         with suppress(Unknown):
@@ -175,9 +184,9 @@ class Typist:
     def _into(self, field: Control, look: Look, keys: list[Key], before: Look, scene: Scene) -> bool:
         """Write it as a step that names its field, if it is known what that step must type."""
         old = before.by_id.get(field.id)
-        left = scene.after and scene.after.by_id.get(field.id)
+        left = scene.left(field)
         with suppress(Unknown):
-            if field.type == "ComboBox" and not takes_text(field) and left and _changed(field, before, scene):
+            if field.type == "ComboBox" and not takes_text(field) and left and self._took_keys(field, scene):
                 self._draft.drop_focusing(field.id)
                 self._draft.add("select", choice_words(field, look), quote(left.text), field.id)
                 return True
@@ -185,7 +194,8 @@ class Typist:
                 return False
             target = field_words(field, look)
             if "multiline" in field.states:
-                return self._into_area(field, target, keys, old, left)
+                self._into_area(field, target, keys, old, scene)
+                return True
             if (whole := self._whole_text(field, keys, old, left, scene)) is not None:
                 self._draft.fill(whole, target, field.id)
                 return True
@@ -195,7 +205,7 @@ class Typist:
         self, field: Control, keys: list[Key], old: Control | None, left: Control | None, scene: Scene
     ) -> str | None:
         (text, simple), last = _folded(keys), self._draft.last
-        replaced = simple and any(map(selects_all, keys))
+        replaced = simple and selects_all(keys[0])
         if last and last.action == "press" and re.fullmatch(r"Ctrl\+V|Shift\+Insert", last.text or "") and not replaced:
             return None  # What is pasted may be different next time.
         shown = left.value if left and not field.drawn else None
@@ -203,35 +213,45 @@ class Typist:
             return shown
         if not simple:
             return None
-        fresh = old and scene.before and scene.before.began > scene.touched
-        if replaced or (fresh and old and old.value == "") or (field.value and text.startswith(field.value)):
+        if replaced or (scene.fresh and old and old.value == "") or (field.value and text.startswith(field.value)):
             return text
         return field.value if old and old.value is not None and field.value == old.value + text else None
 
-    def _into_area(
-        self, area: Control, target: str, keys: list[Key], old: Control | None, left: Control | None
-    ) -> bool:
-        text, simple = _folded(keys)
+    def _into_area(self, area: Control, target: str, keys: list[Key], old: Control | None, scene: Scene) -> None:
+        (text, simple), left = _folded(keys), scene.left(area)
         was, now = (old.value or "") if old else "", (left or area).value or ""
+        if keys[0].text and not was:
+            self._draft.drop_focusing(area.id)
+        elif not (selects_all(keys[0]) or (keys[0].held == ("Ctrl",) and keys[0].name in ("Home", "End"))):
+            self._place_cursor(area, target, was, now)
         start, end = _common(was, now)
-        if self._draft.drop_focusing(area.id) and was and not selects_all(keys[0]):
-            if not keys[0].text and keys[0].held == ("Ctrl",) and keys[0].name in ("Home", "End"):
-                self._draft.add("click", target)
-            elif now.startswith(was) or now.endswith(was):
-                self._draft.add("click", target)
-                self._draft.press("Ctrl+End" if now.startswith(was) else "Ctrl+Home")
-            else:
-                near = quote(" ".join(was[max(0, start - _CONTEXT) : start].split()))
-                task = f"select {quote(' '.join(was[start : len(was) - end].split())[:_CONTEXT])}"
-                task = task if start + end < len(was) else "put the cursor"
-                self._draft.gap(f"{task} after {near} in {target}", "a place in a text has no name")
-        elif not keys[0].text and old and "focused" not in old.states and area.id not in self._explained:
-            self._draft.add("click", target)
         if simple and left and _converted(text, added := now[start : len(now) - end]):
             self._draft.type(added, target, area.id)
         else:
             self._replay(keys, target, area.id)
-        return True
+
+    def mind_cursor(self, scene: Scene) -> None:
+        """Before a key that may change a text at the place of a click, as Enter and Ctrl+V do."""
+        last, look = self._draft.last, scene.before.look if scene.before else Look(None)
+        area = look.by_id.get(last.control) if last else None
+        left = scene.eventually(area) if area and "multiline" in area.states else None
+        if area and left and left.value != area.value:
+            with suppress(Unknown):
+                self._place_cursor(area, field_words(area, look), area.value or "", left.value or "")
+
+    def _place_cursor(self, area: Control, target: str, was: str, now: str) -> None:
+        """A step clicks the middle of a text. Where the person has clicked shows in what changed."""
+        if not was or not self._draft.drop_focusing(area.id):
+            return
+        start, end = _common(was, now)
+        if now != was and (now.startswith(was) or now.endswith(was)):
+            self._draft.add("click", target)
+            self._draft.press("Ctrl+End" if now.startswith(was) else "Ctrl+Home")
+            return
+        gone, near = (" ".join(part.split()) for part in (was[start : len(was) - end], was[:start][-_CONTEXT:]))
+        task = f"select {quote(gone[:_CONTEXT])}" if gone else "put the cursor"
+        place = f" after {quote(near)}" if near and now != was else ""
+        self._draft.gap(f"{task}{place} in {target}", "a place in a text has no name")
 
     def _at_cursor(self, keys: list[Key], field: Control | None, look: Look) -> None:
         writable = any("editable" in control.states for control in look.visible)
@@ -264,15 +284,6 @@ def _is_drawn(look: Look, window: int) -> bool:
     return (
         focus.drawn or "canvas" in focus.states if focus else any(c.drawn for c in look.controls if c.window == window)
     )
-
-
-def _changed(field: Control | None, before: Look, scene: Scene) -> bool:
-    """Whether a field that hides nothing had the cursor all along, and took the keys."""
-    old, left = (look and field and look.by_id.get(field.id) for look in (before, scene.after))
-    if not (field and old and left and scene.after and scene.after.focused):
-        return False
-    stayed = whole_field(scene.after.focused, scene.after).id == field.id
-    return stayed and old.value != left.value and not field.drawn and "terminal" not in field.states
 
 
 def _converted(typed: str, shown: str) -> bool:
