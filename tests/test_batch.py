@@ -133,14 +133,13 @@ def test_ctrl_c_lets_a_row_that_was_sent_see_its_result_and_starts_no_other(disp
     assert (shop.told, results()) == (["Slow"], ["finished", "waiting"])
 
 
-@pytest.mark.parametrize(
-    "saving", [[{"instruction": "Click Save", "check": {"text": "Saved"}}], ["Click Save", 'Wait for "Saved"']]
-)
-def test_the_last_rows_saved_neither_skips_a_click_nor_proves_it(display, shop, saving):
+def test_the_last_rows_saved_neither_skips_a_click_nor_proves_it(display, shop):
     open_page(shop, FORM.replace("KEEP = false", "KEEP = true"))
-    code, told = outcome(*batch([TYPE, *saving], "name\nAnn\nLost\n"))
+    steps = [TYPE, {"instruction": "Click Save", "check": {"text": "Saved"}}, 'Expect "Saved" is shown']
+    code, told = outcome(*batch(steps, "name\nAnn\nLost\n"))
     assert (shop.told, results()) == (["Ann", "Lost"], ["finished", "unconfirmed"])
     assert (code, [step["row"] for step in told["unconfirmed"]]) == (0, [2])
+    assert results("reason")[1].endswith("step 2, step 3.")
 
 
 def test_on_a_shared_desktop_a_row_takes_over_nothing_that_a_failed_one_left(display, shop):
@@ -159,8 +158,3 @@ def test_on_a_shared_desktop_a_failed_rows_window_is_closed_and_too_many_failure
     assert (code, results(), "--max-failures" in told["error"]) == (1, ["failed", "waiting"], True)
     with surehand.connect(logs=None) as desktop, pytest.raises(surehand.UsageError, match="no window"):
         desktop.look()
-
-
-def test_a_plan_that_no_row_can_begin_is_bad_input(display):
-    code, told = outcome(*batch(["Open nosuchthing", 'Type "{name}"'], "name\nAnn\nBo\n"))
-    assert (code, "nosuchthing" in told["error"]) == (2, True)

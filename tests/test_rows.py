@@ -226,7 +226,7 @@ def test_a_row_that_may_have_been_sent_is_not_sent_again_for_being_changed(begun
 
 
 def test_a_changed_plan_resumes_only_on_a_persons_word(begun):
-    other = PLAN.model_copy(update={"steps": PLAN.steps[::-1]})
+    other = PLAN.model_copy(update={"steps": PLAN.steps[:2]})
     with pytest.raises(UsageError, match="--new-plan"):
         due("Ann", "Bo", "Cy", "Ann", plan=other)
     assert due("Ann", "Bo", "Cy", "Ann", plan=other, new_plan=True) == ["Ann", "Bo"]

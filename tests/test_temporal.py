@@ -16,7 +16,13 @@ from temporalio.client import Client, WorkflowUpdateFailedError
 from temporalio.worker import Worker
 from test_batch import SAVE, TYPE, batch, holds, open_page, results, shop, started  # noqa: F401
 
+from surehand.batch.inputs import open_columns
+from surehand.batch.rows import Source
 from surehand.batch.temporal.parcel import Begun, Parcel, Terms
+from surehand.batch.temporal.sender import terms_for
+from surehand.errors import UsageError
+from surehand.files import load_plan
+from surehand.settings import Settings
 
 sys.path.append(str(Path(__file__).parents[1]))
 
@@ -93,15 +99,22 @@ def test_only_one_attempt_at_a_row_gets_leave_to_send_it(server):
 
 
 @pytest.mark.parametrize(
-    ("plan", "flags"),
+    ("step", "given", "secrets"),
     [
-        ([TYPE, 'Type "{word}" into Word'], ["--secret", "word"]),
-        ([TYPE, 'Type "tulip" into Password'], []),
+        ('Type "{word}" into Word', {}, ["word"]),
+        ('Type "{word}" into Password', {}, []),
+        ('Type "{key}" into Word', {"key": "tulip"}, ["key"]),
+        ('Type "tulip" into Password', {}, []),
     ],
 )
-def test_a_secret_that_the_history_would_keep_is_refused(plan, flags):
-    code, told = outcome(*batch(plan, "name,word\nAnn,tulip\n", "--temporal", "127.0.0.1:1", *flags))
-    assert (code, "history would keep" in told["error"], "tulip" in told["error"]) == (2, True, False)
+def test_a_secret_that_the_history_would_keep_is_refused(step, given, secrets):
+    Path("rows.csv").write_text("name,word\nAnn,tulip\n")
+    plan, settings = load_plan([TYPE, step]), Settings(secrets=secrets)
+    with (
+        open_columns(plan, Source(Path("rows.csv")), given, secrets) as (columns, _),
+        pytest.raises(UsageError, match=r"^(?!.*tulip).*history would keep"),
+    ):
+        terms_for(plan, given, settings, columns, "orders", False, False, 20)
 
 
 @contextmanager

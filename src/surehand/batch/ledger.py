@@ -12,6 +12,7 @@ from typing import Any
 
 from surehand.batch.inputs import Columns
 from surehand.batch.job import RUN_AGAIN, Outcome, Row, Status
+from surehand.batch.rows import bare_name
 from surehand.errors import SurehandError, UsageError
 
 FORMAT = 1
@@ -77,7 +78,7 @@ class Ledger:
     def read(self, columns: Columns, rows: Iterable[list[str]]) -> int:
         """Take in the file, and give how many rows repeat an earlier one."""
         self.columns = columns
-        known_by = [at for _, at in sorted(columns.places.items()) if at not in columns.secret]
+        known_by = self._known_by(columns)
 
         def line(cells: list[str]) -> tuple[str, str]:
             return hashlib.sha256(json.dumps([cells[at] for at in known_by]).encode()).hexdigest()[:32], json.dumps(
@@ -87,6 +88,17 @@ class Ledger:
         with self._database as database:
             database.executemany("INSERT INTO lines (digest, cells) VALUES (?, ?)", map(line, rows))
         return int(self._first("SELECT count(*) - count(DISTINCT digest) FROM lines")[0])
+
+    def _known_by(self, columns: Columns) -> list[int]:
+        """The columns that tell rows apart: those that the plan used when the first was sent, less any secret."""
+        headings = list(map(bare_name, columns.headings))
+        names = self.fact("known_by")
+        if not (self.has_sent and names and set(names) <= set(headings)):
+            used = sorted(columns.places.items())
+            names = [bare_name(name) for name, at in used if at not in columns.secret] or [bare_name(used[0][0])]
+        if not self.has_sent:
+            self.note("known_by", names)
+        return list(map(headings.index, names))
 
     @property
     def has_sent(self) -> bool:

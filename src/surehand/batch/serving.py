@@ -59,7 +59,7 @@ def main() -> None:
     try:
         runner = Runner(place)
     except SurehandError as problem:
-        send(problem)
+        send(type(problem)(str(problem).replace("--private", "--desktops 1")))
         return
     threading.Thread(target=_listen, args=(incoming, inbox, runner.stopping), daemon=True).start()
     with closing(runner):

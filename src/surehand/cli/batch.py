@@ -112,10 +112,12 @@ def batch(
     place, loaded, given = _place(settings, desktops, desktop, window), _plan(plan), named_values(inputs)
     said = Resuming(row_numbers("--done", done), row_numbers("--retry", retry), new_plan)
     source, secret = Source(rows, sheet, encoding, decimal_comma, date_format), {*loaded.secrets, *settings.secrets}
-    if temporal and (desktops or desktop or window or background or any("=" in each for each in secrets or ())):
+    if temporal and (desktop or window or background or any("=" in each for each in secrets or ())):
         raise UsageError(
             "With --temporal, the desktops and the sources of secrets are given to each `surehand worker`."
         )
+    if temporal and desktops:
+        note("--desktops has no effect with --temporal: each worker says how many it offers.")
     with open_columns(loaded, source, given, secret) as (columns, lines):
         if only_list:
             return list_rows(columns, lines, as_json)

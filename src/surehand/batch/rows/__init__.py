@@ -12,7 +12,7 @@ from surehand.batch.rows import text
 from surehand.batch.rows.source import Grid, Source, Unfit
 from surehand.errors import UsageError
 
-__all__ = ["Rows", "Source", "open_rows"]
+__all__ = ["Rows", "Source", "bare_name", "open_rows"]
 
 HEADER_WITHIN = 50
 """Lines that are not blank."""
@@ -21,8 +21,8 @@ _UNIT = re.compile(r"[$€£¥%]|\(\D{1,12}\)|\[\D{1,12}\]")
 _TOTAL = re.compile(r"(?:grand |sub-?)?totals?:?|sum(?:me)?:?|gesamt(?:summe|ergebnis)?:?|totaal:?|totale:?", re.I)
 
 
-def _bare(heading: str) -> str:
-    """ "First Name" is the column for {first_name}."""
+def bare_name(heading: str) -> str:
+    """The same for the heading "First Name" and for the input first_name."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", heading).casefold())
 
 
@@ -42,8 +42,8 @@ class _Header:
 def _header(grid: Grid, names: Collection[str]) -> _Header | None:
     headers = []
     for line, cells in islice(((line, cells) for line, cells in grid.glance() if any(cells)), HEADER_WITHIN):
-        bare = set(map(_bare, cells))
-        headers.append(_Header(grid, line, cells, [name for name in names if _bare(name) in bare]))
+        bare = set(map(bare_name, cells))
+        headers.append(_Header(grid, line, cells, [name for name in names if bare_name(name) in bare]))
     return max(headers, key=lambda header: header.merit, default=None)
 
 
@@ -65,16 +65,18 @@ class Rows:
         self._check_columns(needed, optional)
 
     def has(self, name: str) -> bool:
-        return _bare(name) in map(_bare, self.headings)
+        return bare_name(name) in map(bare_name, self.headings)
 
     def _column(self, name: str) -> int:
-        places = [at for at, heading in enumerate(self.headings) if _bare(heading) == _bare(name)]
+        places = [at for at, heading in enumerate(self.headings) if bare_name(heading) == bare_name(name)]
         if len(places) > 1:
             raise UsageError(f'{self.place} has {len(places)} columns called "{name}". Rename all but one.')
         return places[0]
 
     def _check_columns(self, needed: Sequence[str], optional: Sequence[str]) -> None:
-        spare = {_bare(text): text for at, text in enumerate(self.headings) if text and at not in self.columns.values()}
+        spare = {
+            bare_name(text): text for at, text in enumerate(self.headings) if text and at not in self.columns.values()
+        }
         listed = ", ".join(f'"{heading:.40}"' for heading in self.headings[:30] if heading)
         if missing := [name for name in needed if name not in self.columns]:
             names = " and no column ".join(f'"{name}"' for name in missing)
@@ -87,7 +89,7 @@ class Rows:
                 f"The plan uses no column of {self.place}. Write a heading in braces, as {{name}}: {listed}."
             )
         for name in optional:
-            if name not in self.columns and (close := get_close_matches(_bare(name), spare, 1, 0.85)):
+            if name not in self.columns and (close := get_close_matches(bare_name(name), spare, 1, 0.85)):
                 raise UsageError(
                     f'{self.place} has no column "{name}", but one called "{spare[close[0]]}". Rename it if that is '
                     f"meant, and otherwise give the value with --set {name}=VALUE."
