@@ -49,6 +49,7 @@ def mousepad(hand: Hand, folder: Path) -> None:
     hand.press("BackSpace")
     hand.type("al is 42 €. Привет")
     hand.click("Edit")
+    hand.find("Select All")
     hand.press("Escape")
     hand.click("Document", "Word Wrap", "Search", "Find and Replace...", "Close", "File", "Save As...")
     hand.find("the Name field")

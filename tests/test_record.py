@@ -117,9 +117,7 @@ def test_a_demonstration_is_recorded_and_replayed_to_the_same_file(hand, session
         hand.press("ctrl+a", "type", note)
         hand.click("Save")
         assert eventually(note.exists) and eventually(lambda: len(hand.desktop.windows()) == 1)
-        window = hand.desktop.windows()[0].box
-        hand.do("mousemove", window.right - 10, window.y - 10)
-        hand.do("click", 1)
+        hand.press("alt+F4")
         eventually(lambda: not hand.desktop.windows())
     assert hand.steps == [
         *("Open Mousepad", 'Type "the total" into the document', "Press Enter", 'Type "42" into the document'),
@@ -204,9 +202,13 @@ def test_qt_menus_lists_and_a_dialog(hand, tmp_path):
         hand.click("Tools", "Export", "As text", "Size", "Large")
         hand.click("Seat 2", times=2)
         hand.click("Terms", "OK")
+        (window,) = eventually(lambda: [w for w in hand.desktop.windows() if w.active and not w.dialog])
+        hand.do("mousemove", window.box.right - 10, window.box.y - 10, "click", 1)
+        hand.desktop.close_window(window.id)  # A private desktop's close buttons do nothing.
+        eventually(lambda: not hand.desktop.windows())
     assert hand.steps[1:] == [
         *("Choose Tools > Export > As text", 'Select "Large" in Size', 'Double-click "Seat 2"', "Click Terms"),
-        "Click OK",
+        *("Click OK", "Close the window"),
     ]
 
 
