@@ -75,7 +75,10 @@ class Scene:
     """Of the field that has the focus, if all of it can be read."""
     cells: int | None = None
     page: bool = False
+    loading: bool = False
     menu: bool = False
+    in_bar: bool = False
+    """Qt leaves the focus in the menu bar when Escape closes a menu."""
     dialog: bool = False
     can_cancel: bool = False
     has_fields: bool = False
@@ -90,7 +93,8 @@ class Scene:
         notices = {c.id: c.text for c in look.controls if (c.type, c.layer) == ("Text", Layer.WINDOW) and not in_page}
         shown = tuple(_content(c) for c in own_controls(look) if c.id not in notices)
         cells = frozenset((c.name, c.value) for c in look.controls if _is_cell(c) and c.value)
-        whole = look.controls and not (look.loading or look.cut or any(c.drawn for c in look.controls))
+        # A window that changed as it was read can still equal an earlier look. A page may be on its way to another.
+        whole = look.controls and not ((look.loading and in_page) or look.cut or any(c.drawn for c in look.controls))
         windows = sum(other.process == window.process for other in look.windows)
         readable = focus and "editable" in focus.states and not {"truncated", "password"} & set(focus.states)
         return cls(
@@ -103,7 +107,9 @@ class Scene:
             text=hash(focus.value) if focus and readable and MASK not in (focus.value or "") else None,
             cells=hash(cells) if whole else None,
             page=any(c.layer is Layer.PAGE for c in look.controls) or (bool(dialog) and not window.dialog),
+            loading=look.loading,
             menu=look.has_open_menu,
+            in_bar=focus is not None and focus.type == "MenuItem",
             dialog=bool(dialog) and not any(c.type == "ProgressBar" for c in dialog),
             can_cancel=any(c.type == "Button" and normal(c.name) in _CANCEL for c in dialog),
             has_fields=any(c.type in _FIELDS for c in dialog),
@@ -194,8 +200,10 @@ def without_detours(taken: Sequence[Taken]) -> list[Taken]:
 
 def detours(taken: Sequence[Taken]) -> list[Detour]:
     # A step ends at the first sign of its effect. The next one sees more of it.
-    later = [each.before if each.before.screen is not None else None for each in taken[1:]]
-    settled = [replace(each, after=scene or each.after) for each, scene in zip(taken, [*later, None], strict=False)]
+    settled = [
+        replace(one, after=one.after if then.before.loading > one.after.loading else then.before)
+        for one, then in pairwise(taken)
+    ] + list(taken[-1:])
     originals = dict(zip(settled, taken, strict=True))
     clicks = {one for one, then in pairwise(settled) if _is_needless_click(one, then)}
     found = [Detour("click", (originals[each],)) for each in clicks]
@@ -278,6 +286,8 @@ def _leaves_the_focus(before: Scene, after: Scene, rest: list[Taken]) -> bool:
     control = following.control
     if not control or "multiline" in control.states or following.outcome == "skipped":
         return False
+    if after.in_bar and control.type == "MenuItem":
+        return True
     clicks = following.step.action == "click" and control.layer in (Layer.PAGE, Layer.DIALOG)
     return clicks or following.step.action == "type" or following.after.focus == following.key
 
@@ -300,7 +310,9 @@ def _is(taken: Taken, *types: str) -> bool:
 def _stays_in_menu(taken: Taken) -> bool:
     moves = bool(taken.keys) and set(taken.keys) <= {("Escape",), ("Up",), ("Down",)}
     closes = taken.step.action == "close" and (taken.step.target or "").lower().endswith("menu")
-    return taken.before.menu and (taken.opens_menu or moves or closes or taken.step.action == "hover")
+    return (taken.before.menu or taken.before.in_bar) and (
+        taken.opens_menu or moves or closes or taken.step.action == "hover"
+    )
 
 
 def _opens_application(taken: Taken) -> bool:

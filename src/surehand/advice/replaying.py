@@ -10,7 +10,7 @@ from pathlib import Path
 from surehand.advice import disk, ending
 from surehand.advice.disk import Disk, State
 from surehand.advice.findings import Replay
-from surehand.advice.trial import Setup, Trial, look_at_start, try_out
+from surehand.advice.trial import Setup, Trial, close_documents, look_at_start, try_out
 from surehand.errors import SurehandError, UsageError
 from surehand.plan import Plan
 from surehand.rules import Kind, Rule
@@ -43,6 +43,10 @@ class Replayer:
             return self._secrets.hide(Replay(reason=str(problem))), None
         if refusal := self._refusal(first, at_end):
             return self._secrets.hide(refusal), None
+        files = [path for path in disk.changed(self._at_start, at_end) if path.is_file()]
+        if files and not self._setup.private and self._apart(first):
+            # An application locks its document, or objects when the file changes under it.
+            close_documents(first, self._setup, files)
         with self._files_as_at_start(at_end):
             second = try_out(plan, self._second_setup(first))
             found = list(disk.differences(self._at_start, at_end, self._disk.state()))
@@ -124,7 +128,7 @@ class Replayer:
         allow = (*(setup.settings.allow if again else ()), *map(Rule.model_validate, sorted(kinds)))
         apart = self._apart(first)
         settings = setup.settings.model_copy(update={"allow": allow} | ({"desktop": None} if apart else {}))
-        task = logs and f"{logs.name[:90]}-replay"
+        task = f"{logs.name[:90]}-replay" if logs else None
         window = None if apart else setup.window
         return replace(setup, settings=settings, private=apart, window=window, yes=setup.yes and again, task=task)
 

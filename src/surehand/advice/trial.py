@@ -1,19 +1,21 @@
 """One run of a plan, watched."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, cast
 
 from surehand.advice.ending import Ending
 from surehand.advice.shortcuts import Bindings, asked_about, shortcut_for
 from surehand.desktop import Desktop, open_desktop
 from surehand.detours import Taken
-from surehand.errors import SurehandError
+from surehand.errors import SurehandError, UsageError
 from surehand.events import Event, Listener, Result, StepEnded
 from surehand.person import Person
 from surehand.plan import Plan
+from surehand.quoting import quote
 from surehand.rules import Kind
 from surehand.safeguard import Gesture, assess
 from surehand.screen import Control, Layer, Look
@@ -51,6 +53,7 @@ class Trial:
     kinds: dict[int, list[Kind]] = field(default_factory=dict)
     """Why a step had to be agreed to, as far as that is known."""
     bindings: Bindings = ()
+    windows_before: set[int] = field(default_factory=set)
     ending: Ending = field(default_factory=Ending)
 
 
@@ -81,7 +84,7 @@ class _Watcher:
     def __init__(self, trial: Trial, setup: Setup) -> None:
         self._trial, self._setup = trial, setup
         self._resting = Look(None)
-        """The last look with no menu open."""
+        """The last look with the focus in no menu."""
         self.desktop: _MenuReader
 
     def connect(self, cancelled: Callable[[], bool]) -> Desktop:
@@ -93,12 +96,14 @@ class _Watcher:
         if not isinstance(event, StepEnded):
             return
         trial, number, control, menus = self._trial, event.step.number, event.control, self.desktop
+        if number == 1 and event.start:
+            trial.windows_before = {window.id for window in event.start.windows}
         trial.taken.append(Taken.of(event))
         trial.lengths[number] = _length(event.start), _length(event.end)
         trial.bindings = menus.closed
         trial.ending.note(event.start if number > 1 or event.step.action not in ("open", "switch") else None)
         trial.ending.note(event.end)
-        if event.start and not event.start.has_open_menu:
+        if event.start and not (event.start.has_open_menu or trial.taken[-1].before.in_bar):
             self._resting = event.start
         if not (control and event.look and event.step.action in ("menu", "click")):
             return
@@ -132,6 +137,22 @@ def try_out(plan: Plan, setup: Setup) -> Trial:
     return replace(trial, result=result)
 
 
+def _unlogged(setup: Setup) -> Session:
+    settings = setup.settings.model_copy(update={"logs": None})
+    return Session(settings, lambda cancelled: open_desktop(settings, False, cancelled))
+
+
 def look_at_start(setup: Setup) -> Look:
-    with Session(setup.settings, lambda cancelled: open_desktop(setup.settings, False, cancelled)) as session:
+    with _unlogged(setup) as session:
         return session.look(setup.window)
+
+
+def close_documents(trial: Trial, setup: Setup, files: Sequence[Path]) -> None:
+    """Close the windows that the run opened on these files. One that asks about unsaved work stays open."""
+    ending = trial.ending
+    windows = [ending.last[main].window for main in (ending.last.keys() & ending.open) - trial.windows_before]
+    for title in (window.title for window in windows if window and any(file.name in window.title for file in files)):
+        with _unlogged(setup) as session, suppress(UsageError):
+            closed = session.run_plan(["Close the window"], window=quote(title))
+            if closed.unconfirmed:
+                session.run_plan(["Close the dialog"], window=quote(title))
