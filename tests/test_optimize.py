@@ -62,12 +62,13 @@ def test_a_note_is_saved_by_a_shorter_way_that_takes_other_inputs(tmp_path):
 
 def test_a_file_that_the_first_run_changed_is_put_back_for_the_replay(tmp_path, display):
     (tmp_path / "list.txt").write_text("milk\n")
-    steps = ["Open featherpad list.txt", 'Type "tea "', {"instruction": "Choose File > Save", "irreversible": True}]
+    saving = {"instruction": "Choose File > Save", "irreversible": True}
+    steps = ["Open featherpad list.txt", 'Type "tea "', "Open the Options menu", "Close the menu", saving]
     code, found = outcome("optimize", written(steps), "--output", SHORTER, "--verify", "--yes", "--twice")
     assert (code, found["verified"], found["replay"]["files"]) == (0, True, [str(tmp_path / "list.txt")]), found
     assert (tmp_path / "list.txt").read_text() == "tea milk\n"
     assert "no window" in outcome("look")[1]["error"]
-    assert yaml.safe_load(SHORTER.read_text())["steps"][-1] == {"instruction": "Press Ctrl+S", "irreversible": True}
+    assert yaml.safe_load(SHORTER.read_text())["steps"] == [*steps[:2], saving | {"instruction": "Press Ctrl+S"}]
 
 
 ORDER = """
