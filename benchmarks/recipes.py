@@ -195,14 +195,23 @@ def look_ups() -> None:
             "steps": steps,
         }
         (store.folder() / f"many-{number}.yaml").write_text(json.dumps(plan), encoding="utf-8")
-    row = table(f"A look-up among {len(store.names()):,} recipes", "Median, ms", "Slowest, ms")
-    indexing = milliseconds(matching.find, "Anything")
-    row("Once after they were copied in", indexing, indexing)
-    times = [milliseconds(matching.find, request) for request in (*requests.SAME, *requests.LOOK_ALIKES)]
-    row("In a running process", statistics.median(times), max(times))
-    timed = "import sys; from benchmarks.recipes import *; print(milliseconds(matching.find, sys.argv[1]))"
-    times = [float(subprocess.check_output([sys.executable, "-c", timed, text])) for text in list(requests.SAME)[::2]]
-    row("The first in a new process", statistics.median(times), max(times))
+    columns = ("Median, ms", "Slowest, ms", "Median, processor ms", "Slowest, processor ms")
+    row = table(f"A look-up among {len(store.names()):,} recipes", *columns)
+
+    def timed(case: str, times: Sequence[Sequence[float]]) -> None:
+        row(case, *(of(clock) for clock in zip(*times, strict=True) for of in (statistics.median, max)))
+
+    timed("Once after they were copied in", [look_up("Anything")])
+    timed("In a running process", [look_up(request) for request in (*requests.SAME, *requests.LOOK_ALIKES)])
+    anew = [sys.executable, "-c", "import sys; from benchmarks.recipes import look_up; print(look_up(sys.argv[1]))"]
+    timed(
+        "The first in a new process", [json.loads(subprocess.check_output([*anew, t])) for t in [*requests.SAME][::3]]
+    )
+
+
+def look_up(request: str) -> list[float]:
+    began = time.process_time()
+    return [milliseconds(matching.find, request), (time.process_time() - began) * 1000]
 
 
 def main(arguments: Sequence[str]) -> None:

@@ -4,6 +4,7 @@ import json
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,7 @@ from surehand.files import load_plan, load_settings, plan_from
 from surehand.loop.preflight import steps_and_inputs
 from surehand.plan import Plan
 from surehand.reader import read_request
-from surehand.recipes import recipe_for
+from surehand.recipes import recipe_for, store
 from surehand.rules import KINDS, Rule
 from surehand.session import Session
 from surehand.settings import Settings
@@ -85,7 +86,10 @@ def report(work: Callable[[], Result], terminal: Terminal, as_json: bool, resuma
         hints.append(
             f'To change the recipe: surehand recipes edit "{result.recipe}". To do without it: run --no-replay.'
         )
-    terminal.show_result(result, " ".join(hints))
+    note, unkept = result.recipe_note, result.finished and not (result.saved_as or result.recipe)
+    if note and unkept and result.logs and (result.logs / store.DRAFT).exists():
+        note += f' To keep it all the same: surehand recipes save "{result.logs}" NAME'
+    terminal.show_result(replace(result, recipe_note=note), " ".join(hints))
     if as_json:
         print_json(result.to_json())
     return exit_code(result)

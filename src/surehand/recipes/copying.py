@@ -5,18 +5,22 @@ from collections.abc import Collection, Iterator, Sequence
 
 from surehand.naming import ITEMS, PASSIVE, has_words
 from surehand.plan import Step
+from surehand.quoting import words
 from surehand.recipes.inputs import blanked, new_name, occurs
 from surehand.recipes.lesson import Seen, Unfit, added, main_of
 from surehand.recipes.targets import choices, for_reading
+from surehand.recipes.wording import names_a_place
 from surehand.screen import Control, Look
 
 _AROUND = " .,;:!?()\"'/\\"
 
 
 def own_words(step: Step, task: str) -> list[str]:
-    """The pieces of a step's text that are neither a named value nor words of the request."""
+    """The pieces of what a step types or opens that are neither a named value nor words of the request."""
     fixed = re.sub(r"\{\w+\}", "\0", task)
-    pieces = re.split(r"\{\w+\}|[\r\n\t]", step.text or "") if step.action == "type" else []
+    places = [word for word in words(step.target or "") if step.action == "open" and names_a_place(word)]
+    text = (step.text or "") if step.action == "type" else re.sub(r"\b\w+://(?:www\.)?", "", "\n".join(places))
+    pieces = re.split(r"\{\w+\}|[\r\n\t]", text)
     return [bare for piece in pieces if re.search(r"\w", bare := piece.strip(_AROUND)) and not occurs(bare, fixed)]
 
 
@@ -26,10 +30,10 @@ def with_reads(seen: Sequence[Seen], task: str, shown: Sequence[Control], taken:
     read: dict[str, str] = {}
     for each in seen:
         each = _blanked(each, read)
-        for piece in own_words(each.step, task):
-            for index, value, words in list(_sources(piece, each, steps, task)):
-                read[name := new_name(words.split(" in ")[0], {*taken, *read})] = value
-                steps.insert(index + 1, added(steps[index].after, action="read", target=words, text=name))
+        for piece in own_words(each.step, task) if each.step.action == "type" else ():
+            for index, value, holder in list(_sources(piece, each, steps, task)):
+                read[name := new_name(holder.split(" in ")[0], {*taken, *read})] = value
+                steps.insert(index + 1, added(steps[index].after, action="read", target=holder, text=name))
         each = _blanked(each, read)
         _refuse_stale(each, steps, task, shown)
         steps.append(each)
@@ -62,8 +66,8 @@ def _sources(piece: str, user: Seen, earlier: Sequence[Seen], task: str) -> Iter
                 holders.setdefault(value, []).append(control)
         for value, controls in holders.items():
             wordings = {for_reading(control, look, task) for control in controls}
-            if value not in known and len(wordings) == 1 and (words := wordings.pop()):
-                yield index, value, words
+            if value not in known and len(wordings) == 1 and (holder := wordings.pop()):
+                yield index, value, holder
             known.append(value)
 
 

@@ -44,7 +44,7 @@ def blanked(text: str, values: Mapping[str, str], any_case: bool = True) -> str:
 
 
 def new_name(hint: str, taken: Collection[str]) -> str:
-    words = [word for word in re.findall(r"[^\W_]+", hint.lower()) if not is_grammar(word)]
+    words = [word for word in re.findall(r"[^\W_]+", hint.lower()) if not is_grammar(word) and word != "enter"]
     stem = "_".join(words[-2:])[:30] or "value"
     return next(name for n in count(1) if (name := stem if n == 1 else f"{stem}_{n}") not in taken)
 

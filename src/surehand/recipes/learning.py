@@ -11,12 +11,12 @@ from surehand.detours import Taken, without_detours
 from surehand.documents import TextLoader
 from surehand.errors import UsageError
 from surehand.files import plan_from, plan_text
-from surehand.loop.preflight import name_given
+from surehand.loop.preflight import name_given, names_used
 from surehand.plan import LONGEST_SENTENCE, Plan, Step, as_text
 from surehand.quoting import names_in
 from surehand.recipes import caution
 from surehand.recipes.copying import own_words, with_reads
-from surehand.recipes.inputs import Inputs, inputs_of, name_for, new_name, with_names
+from surehand.recipes.inputs import Inputs, inputs_of, name_for, new_name, occurs, with_names
 from surehand.recipes.lesson import Notebook, Seen, Unfit, texts_of
 from surehand.recipes.proofs import Prover
 from surehand.recipes.targets import as_a_setting, named, with_switches
@@ -48,7 +48,9 @@ def learn(
     taken |= set(secrets.names.values())
     steps = _cleaned(seen, secrets, planned)
     steps = list(with_switches(steps)) if planned else steps
-    given = _plain(run.inputs, secrets)
+    given = {
+        name: text for name, text in _plain(run.inputs, secrets).items() if not planned or not occurs(text, request)
+    }
     steps = _with_known(steps, given, run, secrets) if planned else steps
     inputs = inputs_of(request, steps, taken)
     steps = [with_names(each, inputs.values) for each in steps]
@@ -69,11 +71,13 @@ def learn(
     return Draft(_plan([each.step for each in proved], inputs, run, secrets, written), reservations)
 
 
-def learn_part(task: str, seen: Sequence[Seen], run: Run, notebook: Notebook) -> list[Seen]:
-    """A planner's steps inside a recipe. Raises Unfit unless they will do for other values too."""
+def learn_part(task: str, old: Step, seen: Sequence[Seen], run: Run, notebook: Notebook) -> list[Seen]:
+    """A planner's steps in the place of an old one. Raises Unfit unless they will do for other values too."""
     secrets = _secrets(seen, run, {*run.inputs, *run.values})
     given = _plain(run.inputs, secrets)
-    steps = _with_known(_cleaned(seen, secrets, planned=True), given, run, secrets)
+    # A short value may be typed for another reason.
+    meant = {name: text for name, text in given.items() if len(text) > 3 or name in names_used(old)}
+    steps = _with_known(_cleaned(seen, secrets, planned=True), meant, run, secrets)
     steps = with_reads(steps, task, notebook.shown, {*run.inputs, *run.values})
     steps = _proved(steps, Prover(given | _plain(run.values, secrets), task), planned=True)
     if reservation := next(caution.of_steps(task, steps), None):

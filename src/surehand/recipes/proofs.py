@@ -9,7 +9,7 @@ from surehand.alerts import alerts
 from surehand.checks import Evidence, evaluate
 from surehand.naming import ITEMS, has_words, matches
 from surehand.plan import Check, Step
-from surehand.quoting import QUOTE, Masked, quote, unquoted
+from surehand.quoting import QUOTE, Masked, names_in, quote, unquoted
 from surehand.recipes.inputs import blanked, occurs
 from surehand.recipes.lesson import Seen, added
 from surehand.recipes.wording import is_grammar
@@ -121,6 +121,8 @@ class Prover:
         """Whether its words, less the named values, are the application's own or the request's."""
         controls = (*seen.before.controls, *seen.after.controls)
         data = [c.text for c in controls if c.value is not None or c.type in ITEMS or (c.row and c.type == "Text")]
+        if " " in text and any(self.values.get(name, "").isdecimal() for name in names_in(text)):
+            return False  # The 2 of "Step 2" is not the 2 that was ordered.
         pieces = [piece.strip(" \"'") for piece in re.split(r"\{\w+\}", text)]
         return all(
             occurs(piece, self._fixed) or not (self._varies(piece) or any(has_words(held, piece) for held in data))
@@ -166,15 +168,17 @@ class Prover:
         was, now = ({c.name for c in look.controls if c.type in ITEMS and c.name} for look in (seen.before, seen.after))
         # A file dialog's own list comes and goes with it.
         listed = {c.name for look in (seen.before, seen.after) for c in look.controls if c.layer >= Layer.DIALOG}
-        for name in sorted((was ^ now) - listed):
-            if name in self.values.values() and not name.isdecimal():
-                yield Check(control=quote(name), absent=name in was)
+        # Behind a dialog, every item was out of sight.
+        hidden = now - {c.value for c in seen.before.controls} if old else set()
+        for key, name in self.values.items():
+            if name in (was ^ now) - listed - hidden and not name.isdecimal():
+                yield Check(control=f"{{{key}}}", absent=name in was)
         masked = Masked(blanked(seen.step.expected or "", self.values))
         for text in map(masked.meant, re.findall(QUOTE, masked.text)):
             if re.search(r"\w", text) and self._is_general(text, seen) and not seen.step.check:
                 yield Check(text=text)
                 if re.fullmatch(r"\{\w+\}", text):
-                    yield Check(control=quote(text), absent=True)
+                    yield Check(control=text, absent=True)
 
     def _signs(self, seen: Seen, following: Seen | None, anything: bool) -> Iterator[Check]:
         """What the next step needs, or else what the application says."""
@@ -197,6 +201,7 @@ class Prover:
 
 def expecting(step: Step) -> Step:
     """A step that only waits for another's expected result."""
-    said = step.expected or "the result"
     fields = {"expected": step.expected, "check": step.check, "timeout": step.timeout, "number": step.number}
-    return Step.model_validate(fields | {"instruction": f"After that: {said}"[:200], "action": "expect"})
+    return Step.model_validate(
+        fields | {"instruction": f"See the result of {step.discreet().instruction}"[:200], "action": "expect"}
+    )

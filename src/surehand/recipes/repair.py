@@ -72,7 +72,7 @@ class Repair:
         made = self._made()
         if any(alert.is_trouble for each in made for alert in alerts(each.before) + alerts(each.after)):
             raise Unfit("It answers an error, which a replay must not pass over.")
-        seen = learn_part(self._task, made, self._work.run, self._notebook)
+        seen = learn_part(self._task, self.step, made, self._work.run, self._notebook)
         # The dialog may not come next time.
         passing = {"optional": True, "timeout": _MAY_NOT_COME_SECONDS}
         steps = [each.having(**passing).step if self._clears_the_way(each) else each.step for each in seen]
@@ -197,8 +197,10 @@ class Repair:
             replaced = bool(acting) and step.action not in _WAITS
         if not ((replaced and self._keeps_its_names(made)) or self._acted):
             return self._follow(step)
+        if not finished:  # Cancel closes a dialog as well as Save does.
+            return False
         last = made[-1] if made else None
-        verified = bool(finished and last and last.ended and last.ended.outcome == "done")
+        verified = bool(last and last.ended and last.ended.outcome == "done")
         if not step.has_expectation or (self._doubted and last and last.step.action in _WAITS):
             return verified
         self._doubted = True
