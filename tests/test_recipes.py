@@ -87,6 +87,8 @@ def test_a_copied_value_is_read_again_and_neither_a_label_nor_a_point_nor_a_left
         assert (result.planner_calls, len(result.unconfirmed)) == (0, 1)
 
         replies[:] = [says("APP_SELECTION")]
+        hasty = [step.model_copy(update={"timeout": 0.1}) if step.action == "expect" else step for step in recipe.steps]
+        store.keep(result.recipe, recipe.model_copy(update={"steps": tuple(hasty)}))
         site.show(desktop, FORM.format(reference="815", wrapped="", said=""))
         assert "Gift wrap" in desktop.run("Note the reference for Cy, with gift wrap").stopped_at["instruction"]
     assert site.told == ["Ana,4711,true", "Bo Lind,815,true"]
@@ -160,12 +162,12 @@ def test_a_renamed_button_is_repaired_with_one_call_and_the_old_version_is_kept(
 NEWS = 'oninput="if (value == `two boxes`) d.showModal()"'
 
 
-@pytest.mark.parametrize("steps", [["Click Got it"], ["Click Got it", "Click the Send order button"]])
-def test_a_new_dialog_is_cleared_with_one_call_and_need_not_come_again(site, steps):
-    with planning(says("FINISH", *steps)) as (desktop, prompts):
+def test_a_new_dialog_is_cleared_with_one_call_and_need_not_come_again(site):
+    with planning(says("FINISH", "Click Got it", "Click the Send order button")) as (desktop, prompts):
         assert order(desktop, site, NEWS).saved_as == "order"
-        assert order(desktop, site, NEWS if steps[1:] else "").finished
-    assert (site.told, len(prompts)) == (["sent two boxes"] * 2, 1)
+        assert order(desktop, site, NEWS).finished
+        assert order(desktop, site).finished
+    assert (site.told, len(prompts)) == (["sent two boxes"] * 3, 1)
 
 
 def test_with_no_model_a_dialog_in_the_way_is_a_clean_stop(desktop, site):
@@ -182,10 +184,12 @@ def test_a_repair_does_nothing_twice_in_whatever_words(site):
     assert (site.told, named("order").version) == (["sent two boxes"], 1)
 
 
-def test_a_repair_that_changes_nothing_is_not_taken_at_its_word(site):
-    with planning(says("FINISH", "Expect Notes is shown")) as (desktop, _):
-        result = order(desktop, site, send="Dispatch")
-    assert (result.finished, site.told, named("order").version) == (False, [], 1)
+def test_a_repair_needs_both_the_planners_word_and_the_steps_result(site):
+    replies = [says("FINISH", "Expect Notes is shown"), says("CONTINUE", "Click Dispatch")]
+    with planning(*replies, max_planner_calls=1) as (desktop, _):
+        assert (order(desktop, site, send="Dispatch").finished, site.told) == (False, [])
+        assert (order(desktop, site, send="Dispatch").finished, len(site.told)) == (False, 1)
+    assert named("order").version == 1
 
 
 def test_a_look_alike_is_planned_with_the_recipe_as_an_example():

@@ -104,7 +104,9 @@ def plan_text(plan: Plan, as_json: bool = False) -> str:
     fields["steps"] = list(map(_as_written, plan.steps))
     if as_json:
         return json.dumps(fields, indent=2, ensure_ascii=False) + "\n"
-    return yaml.safe_dump(fields, allow_unicode=True, sort_keys=False, width=LONGEST_SENTENCE)
+    # Written as it is, this line break would be read back as a space.
+    readable = "\x85" not in json.dumps(fields, ensure_ascii=False)
+    return yaml.safe_dump(fields, allow_unicode=readable, sort_keys=False, width=LONGEST_SENTENCE)
 
 
 def write_whole(path: Path, text: str) -> None:

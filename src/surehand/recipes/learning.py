@@ -161,13 +161,13 @@ def _with_texts_named(seen: Sequence[Seen], inputs: Inputs, taken: set[str]) -> 
 
 
 def _plan(steps: Sequence[Step], inputs: Inputs, run: Run, secrets: Secrets, written: Plan | None) -> Plan:
-    said = " ".join([inputs.task, *(step.model_dump_json(exclude={"instruction"}) for step in steps)])
+    said = " ".join([inputs.task, *(str(step.model_dump(exclude={"instruction"})) for step in steps)])
     own = set(map(name_given, steps))
     hidden = set(secrets.names.values())
     defaults = written.inputs if written else {}
     used = [name for name in dict.fromkeys(names_in(said)) if name in {*run.inputs, *hidden} - own]
     declared = inputs.values | {name: None if name in hidden else defaults.get(name) for name in used}
-    plan = Plan(
+    plan = Plan.model_construct(
         steps=tuple(steps), task=inputs.task or None, inputs=declared, secrets=tuple(n for n in used if n in hidden)
     )
     return checked(plan, secrets)

@@ -1,6 +1,7 @@
 """Which recipe a request asks for: the same words, with other values at most."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -27,19 +28,23 @@ class Match:
     """Those that the request gives."""
 
 
+def _folded(text: str, any_case: bool = True) -> str:
+    return unicodedata.normalize("NFC", text.casefold() if any_case else text)
+
+
 def _fixed_words(task: str) -> set[str]:
-    return set(_FIXED_WORD.findall(task.casefold())) - {"", "please"}
+    return set(_FIXED_WORD.findall(_folded(task))) - {"", "please"}
 
 
 def find(request: str) -> Match | None:
     """Of several that fit, the one with the most words of its own, and then the newest."""
     if len(request) > LONGEST_SENTENCE:
         return None
-    said = {*re.findall(r"\w+", request.casefold()), "please", None}
+    said = {*re.findall(r"\w+", _folded(request)), "please", None}
     likely = {
         name: len(_fixed_words(task))
         for name, task in store.tasks().items()
-        if all(word[1] in said for word in _FIXED_WORD.finditer(task.casefold()))
+        if all(word[1] in said for word in _FIXED_WORD.finditer(_folded(task)))
     }
     for name in sorted(filter(likely.get, likely), key=lambda name: -likely[name]):
         with suppress(UsageError):
@@ -95,8 +100,8 @@ def _readings(word: Word, said: Sequence[Word], at: int, plan: Plan, typed: set[
         return
     names, first = [name for name in names_in(word.text) if name in plan.inputs], said[at]
     if not names:
-        any_case = not word.quoted and word.text.replace("-", "").isalpha() and word.text not in typed
-        same = word.text.casefold() == first.text.casefold() if any_case else word.text == first.text
+        any_case = not word.quoted and _folded(word.text).replace("-", "").isalpha() and word.text not in typed
+        same = _folded(word.text, any_case) == _folded(first.text, any_case)
         if same and (word.quoted == first.quoted or shape_of(word.text)):
             yield at + 1, {}
     elif first.text == word.text:  # The request leaves the value to --set.

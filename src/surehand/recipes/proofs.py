@@ -108,7 +108,7 @@ class Prover:
 
     def _varies(self, word: str) -> bool:
         tainted = not self._parts_of_values.isdisjoint(re.findall(r"\w+", word.casefold()))
-        return tainted or bool(re.search(rf"\d|{MASK}|\ufffd|\w[./\\@]\w", word))
+        return tainted or bool(re.search(rf"\d|{MASK}|[\ufffd\ud800-\udfff]|\w[./\\@]\w", word))
 
     def _steady(self, text: str) -> str:
         """The longest run of its words that holds no data."""
