@@ -81,6 +81,7 @@ def thunar(hand: Hand, folder: Path) -> None:
     hand.find("Rename")
     hand.type("z\n")
     hand.drag("b.txt", "Archive")
+    hand.do("sleep", 1)  # The list has to be reloaded.
     hand.click("Archive", times=2)
     hand.click("File", "Create Folder...")
     hand.find("Create")

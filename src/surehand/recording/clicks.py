@@ -217,7 +217,10 @@ class Pointer:
             return "turned"
         if control.type in PASSIVE and not control.drawn and scene.after and not changed(look, scene.after):
             return "touched"
-        for _ in range(click.count):
+        listing = any(c.layer is Layer.POPUP for c in look.visible) and control.layer in (Layer.WINDOW, Layer.DIALOG)
+        if listing and not _MENUS_PASS_CLICKS and scene.after and not changed(_without_popups(look), scene.after):
+            return "touched"  # It has only closed a list of suggestions.
+        for _ in range(click.count if scene.eventually(control) or not scene.later else 1):
             draft.add("click", words, None, control.id * is_cell(control))
         return "pushed" if control.type in ("Button", "CheckBox", *ITEMS) else "turned"
 

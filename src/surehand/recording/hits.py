@@ -86,17 +86,18 @@ def hit(press: Button, scene: Scene) -> Hit:
             if gone and sighting.began > scene.pushed:
                 return Hit(found[0], sighting.look, fresh=False)
     for sighting, surface in following[:1]:
-        # A field, an item or a tab stays where it is, and says that it was clicked.
         found = _under(press, sighting, surface)
-        if len(found) == 1 and _tells_of_click(found[0]) and sighting.ended < scene.next and not whole:
+        if len(found) == 1 and sighting.ended < scene.next and _tells_of(press, found[0], bool(whole)):
             return Hit(found[0], sighting.look, fresh=False)
     raise Unknown("it came before the window could be read")
 
 
-def _tells_of_click(control: Control) -> bool:
-    return {"editable", "focused"} <= set(control.states) or (
-        control.type == "TabItem" and "selected" in control.states
-    )
+def _tells_of(press: Button, control: Control, had_other: bool) -> bool:
+    """Whether it is a control that stays where it is, and shows that it was pressed."""
+    if press.name == "right":
+        return control.type in ITEMS and "selected" in control.states
+    chosen = control.type == "TabItem" and "selected" in control.states
+    return not had_other and (chosen or {"editable", "focused"} <= set(control.states))
 
 
 def _is_borne_out(

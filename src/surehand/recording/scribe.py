@@ -117,7 +117,8 @@ class Scribe:
             task = "make the choice that was made with the keys"
             if isinstance(gesture, Click):
                 (x, y), box = gesture.press.point, gesture.press.box
-                verb = "drag" if gesture.drop else "right-click" if gesture.press.name == "right" else "click"
+                verb = "double-click" if gesture.count > 1 else "drag" if gesture.drop else "click"
+                verb = "right-click" if gesture.press.name == "right" else verb
                 task = f"{verb} what was {x - box.x} right and {y - box.y} down from the corner of its window or menu"
             self._draft.gap(f"{task}, in {quote(title)}" if title else task, str(reason))
             return "turned"

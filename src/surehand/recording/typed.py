@@ -213,7 +213,8 @@ class Typist:
             return shown
         if not simple:
             return None
-        if replaced or (scene.fresh and old and old.value == "") or (field.value and text.startswith(field.value)):
+        begun = field.value and text.startswith(field.value) and not (old and old.value == field.value)
+        if replaced or begun or (scene.fresh and old and old.value == ""):
             return text
         return field.value if old and old.value is not None and field.value == old.value + text else None
 
