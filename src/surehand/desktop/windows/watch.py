@@ -128,7 +128,7 @@ class HookWatch(Watch):
                 state[devices.KEYS[name]] = 0x80
             state[sdk.VK_CAPITAL] = self._caps_lock
             count = api.ToUnicodeEx(code, event.scanCode, state, buffer, len(buffer), _KEEP_STATE, layout)
-            text = whole_characters(buffer[: abs(count)])
+            text = whole_characters(ctypes.wstring_at(buffer, abs(count)))
             if count < 0 and not accent:
                 self._accent = text
                 return None
