@@ -181,7 +181,7 @@ def test_a_repair_does_nothing_twice_in_whatever_words(site):
     with planning(*again) as (desktop, prompts):
         result = order(desktop, site, thanks="Received")
     assert ("must not be done again" in prompts[1], "may have been done" in result.needs_confirmation) == (True, True)
-    assert (site.told, named("order").version) == (["sent two boxes"], 1)
+    assert (site.told, result.saw["acted"], named("order").version) == (["sent two boxes"], True, 1)
 
 
 def test_a_repair_needs_both_the_planners_word_and_the_steps_result(site):

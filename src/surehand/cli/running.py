@@ -66,11 +66,13 @@ def print_json(value: Any) -> None:
     print(json.dumps(value), flush=True)
 
 
-def report(work: Callable[[], Result], terminal: Terminal, as_json: bool, resumable: bool) -> int:
+def report(
+    work: Callable[[], Result], terminal: Terminal, as_json: bool, resumable: bool, planned: bool = False
+) -> int:
     with terminal.interruptible():
         result = work()
     hints = []
-    resumable &= not result.usage  # A planner's steps have no numbers to come back to.
+    resumable &= bool(result.recipe) or not planned  # A planner's steps have no numbers to come back to.
     saw = result.saw or {}
     if saw.get("kinds"):
         hints.append(f"To agree, add --allow {','.join(saw['kinds'])}, or --yes for everything.")
@@ -145,7 +147,7 @@ def rounds(
                 task = result.logs.name if result.logs else task  # The next round goes on in this folder.
                 return result
 
-            return report(work, terminal, as_json, resumable=not private)
+            return report(work, terminal, as_json, resumable=not private, planned=settings.has_model)
 
         code = None if request is None else carry_out(request, window, from_step, save)
         for more in _follow_ups() if interactive or request is None else ():

@@ -9,7 +9,7 @@ from surehand.events import Listener, Result
 from surehand.loop import Loop
 from surehand.plan import Plan, Step
 from surehand.recipes import store
-from surehand.recipes.lesson import MOST_STEPS, Notebook, Unfit
+from surehand.recipes.lesson import MOST_STEPS, Notebook, Unfit, sent_input
 from surehand.recipes.matching import names_taken
 from surehand.settings import Settings
 
@@ -45,6 +45,10 @@ class Replay:
             history = ["A recipe is followed.", *map(briefing.of_step, loop.history)]
             work = Work(self.settings, self.request, loop, emit, history, Relevance(self.settings))
             result = guarded(work, lambda: self._with_a_planner(result, work))
+            # A repair's steps bear the number of the one that stopped, which is where a person would resume.
+            number = (result.stopped_at or {}).get("number")
+            if any(sent_input(ended) for ended in self.notebook.ended if ended.step.number == number):
+                result = replace(result, saw=(result.saw or {}) | {"acted": True})
         return replace(result, recipe=self.name)
 
     def _with_a_planner(self, result: Result, work: "Work") -> Result:
