@@ -24,6 +24,7 @@ from benchmarks.tables import table
 
 ROOT = Path(__file__).parents[1]
 PARTS = ("speed", "killed", "temporal", "many")
+_HISTORY = ("Rows", "Most events", "Largest history, KB", "Largest event, KB")
 
 
 @contextmanager
@@ -175,6 +176,7 @@ def on_temporal(count: int) -> None:
             workers[0].kill()
             run.wait()
         table("Killed halfway", *_AUDIT)("One of two workers", *_audit("temporal", received))
+        table("Histories", *_HISTORY)("Run", *asyncio.run(_histories(address, "temporal")))
 
 
 async def _histories(address: str, task: str) -> tuple[int, int, int, int]:
@@ -191,25 +193,24 @@ async def _histories(address: str, task: str) -> tuple[int, int, int, int]:
 
 
 def many(count: int) -> None:
-    """Each batch is interrupted once it has sent some rows: on Temporal, a whole parcel."""
+    """Each batch is interrupted once it has sent its first row."""
     row = table("Many rows", "Seconds to the first order", "Peak memory of the batch's process, MB")
     with development_server() as address:
         for rows, where in ((1_000, "here"), (count, "here"), (1_000, "temporal"), (count, "temporal")):
             flags = ("--desktops", 1) if where == "here" else ("--temporal", address)
-            task, enough = f"{where}{rows}", 1
+            task = f"{where}{rows}"
             with _form() as (page, received), ExitStack() as stack:
                 if where == "temporal":
                     stack.enter_context(_surehand("worker", *flags, "--desktops", 1, "--allow", "pay"))
                 run, began = stack.enter_context(_surehand(*_batch(page, rows, task, *flags))), time.monotonic()
-                _wait(run, lambda seen=received, enough=enough: len(seen) >= enough)
+                _wait(run, received.__len__)
                 seconds, peak = time.monotonic() - began, 0
                 run.send_signal(signal.SIGTERM)
                 while run.poll() is None:
                     peak = max(peak, _kilobytes(run.pid, "status", "VmHWM:"))
                     time.sleep(0.05)
                 row(f"{rows:,}, {where}", seconds, peak // 1024)
-        columns = ("Rows queued", "Most events", "Largest history, KB", "Largest event, KB")
-        table("Temporal's histories", *columns)(f"{count:,}", *asyncio.run(_histories(address, f"temporal{count}")))
+        table("Histories", *_HISTORY)("Queued", *asyncio.run(_histories(address, f"temporal{count}")))
 
 
 def main() -> None:
