@@ -1,6 +1,7 @@
-"""`surehand mcp` and `surehand desktops`."""
+"""The commands that serve other programs: `mcp`, `serve`, `desktop` and `desktops`."""
 
 import os
+import re
 import signal
 import sys
 from types import ModuleType
@@ -11,6 +12,7 @@ import typer
 
 from surehand.cli.options import Allow, Background, Config, DesktopName, Json, Logs, Private, Secrets, Task, Yes
 from surehand.cli.running import print_json, settings_from
+from surehand.desktop import run_privately
 from surehand.desktop.opening import ONLY_ON_LINUX
 from surehand.errors import UsageError
 
@@ -44,6 +46,31 @@ def mcp(
     if task is not None:
         check_task_name(task)
     serve(settings, private, yes, task)
+
+
+@app.command()
+def serve(
+    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any that is free.")] = 8090,
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
+) -> None:
+    """Serve the decider over the System One protocol. Its Bearer token is SUREHAND_SERVE_TOKEN."""
+    token = os.environ.get("SUREHAND_SERVE_TOKEN", "").strip()
+    if not re.fullmatch(r"[!-~]+", token):
+        raise UsageError("Set SUREHAND_SERVE_TOKEN to the Bearer token that clients must send: ASCII, with no spaces.")
+    from surehand.decider.embedded import EmbeddedDecider
+    from surehand.systemone import server
+
+    server.serve(EmbeddedDecider(), host, port, token, lambda address: print(f"Listening on {address}", flush=True))
+
+
+@app.command("desktop", context_settings={"allow_interspersed_args": False})
+def inside(
+    command: Annotated[list[str], typer.Argument(metavar="-- COMMAND...")],
+    desktop: DesktopName = None,
+    config: Config = None,
+) -> int:
+    """Run a command inside a private desktop, and give its exit code."""
+    return run_privately(command, settings_from(config, desktop=desktop))
 
 
 def _lasting() -> ModuleType:

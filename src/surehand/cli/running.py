@@ -1,9 +1,9 @@
-"""What the commands share: settings, a connection, rounds of requests, and how an end is told."""
+"""What the commands share: settings, a connection, and how an end is told."""
 
 import json
 import re
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -17,8 +17,7 @@ from surehand.events import Result
 from surehand.files import load_plan, load_settings, plan_from
 from surehand.loop.preflight import steps_and_inputs
 from surehand.plan import Plan
-from surehand.reader import read_request
-from surehand.recipes import recipe_for, store
+from surehand.recipes import store
 from surehand.rules import KINDS, Rule
 from surehand.session import Session
 from surehand.settings import Settings
@@ -101,60 +100,8 @@ def exit_code(result: Result) -> int:
     return 0 if result.finished else 3 if result.needs_confirmation else 1
 
 
-def _follow_ups() -> Iterator[str]:
-    while True:
-        try:
-            request = (
-                console(errors=True).input("\nRequest (N or empty to end): " if sys.stdin.isatty() else "").strip()
-            )
-        except EOFError:
-            return
-        if request.upper() in ("", "N"):
-            return
-        yield request
-
-
 def fail(message: str, code: int, as_json: bool) -> int:
     console(errors=True).print(plain("").append("Error: ", "bold red") + plain(message))
     if as_json:
         print_json({"error": message} | ({"finished": False, "stopped_at": None, "saw": {}} if code == 1 else {}))
-    return code
-
-
-def rounds(
-    settings: Settings,
-    request: str | None,
-    interactive: bool,
-    private: bool,
-    yes: bool,
-    task: str | None,
-    as_json: bool,
-    inputs: Mapping[str, str] | None = None,
-    window: str | None = None,
-    from_step: int | None = None,
-    save: str | None = None,
-) -> int:
-    """Carry out a request and its follow-ups, and give the last one's exit code."""
-    terminal = Terminal(console(as_json))
-    if request is not None and not settings.has_model and not recipe_for(request, settings):
-        read_request(request)  # Refuse it before a desktop starts.
-    with connect(settings, private, terminal, drafts=True) as session:
-
-        def carry_out(text: str, title: str | None, first: int | None, name: str | None = None) -> int:
-            def work() -> Result:
-                nonlocal task
-                result = session.run(text, inputs, window=title, from_step=first, yes=yes, task=task, save=name)
-                task = result.logs.name if result.logs else task  # The next round goes on in this folder.
-                return result
-
-            return report(work, terminal, as_json, resumable=not private, planned=settings.has_model)
-
-        code = None if request is None else carry_out(request, window, from_step, save)
-        for more in _follow_ups() if interactive or request is None else ():
-            try:
-                code = carry_out(more, window, None, save) if code is None else carry_out(more, None, None)
-            except UsageError as problem:
-                code = fail(str(problem), 2, as_json)
-    if code is None:
-        raise UsageError('No request was given. Try: surehand run "Open Calculator"')
     return code

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from surehand.cli.follower import Follower
 from surehand.cli.running import connect, exit_code, print_json, report
-from surehand.cli.status import Status
 from surehand.cli.terminal import Terminal, console, plain
+from surehand.cli.ufo.follower import Follower
+from surehand.cli.ufo.status import Status
 from surehand.documents import lower_keys, read_file
 from surehand.errors import Cancelled, UsageError
 from surehand.events import Result

@@ -1,0 +1,1 @@
+"""What `surehand -m MODE -p PLAN` does with UFO's plan files."""
