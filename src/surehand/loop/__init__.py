@@ -54,7 +54,7 @@ class Loop:
         self._emit(Planned([step.discreet() for step in steps]))
         for step in steps:
             began = time.monotonic()
-            known, turn = self.run.inputs | self.run.values, self._turn(step)
+            known, turn = self.run.inputs | self.run.values, None
             try:
                 self._check()
                 check_length(step, known)
@@ -62,6 +62,7 @@ class Loop:
                 outcome = turn.take(self._reopen)
                 self._leftovers.note(turn)
             except (Stop, SurehandError) as problem:
+                turn = turn or self._turn(step)
                 self._record(step, turn, "stopped", began, str(problem), step is steps[-1])
                 if step.action in ("menu", "open_menu", "select", "check", "uncheck"):
                     with suppress(SurehandError):  # An open menu would hold on to the user's mouse and keyboard.
