@@ -27,12 +27,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from chaos_form import BOXES, BUTTONS, FIELDS, TITLE, page
+from stage import ONLY_LOOPBACK
 
 import surehand
 from surehand.desktop.linux.keeper import MARK
 
 STEPS_A_RUN = 5
-ONLY_LOOPBACK = {"chromium": ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]}
 FAULTS = ("Clicks on a pop-up", "Keys to a pop-up", "Clicks on a wrong control", "Keys to a wrong control")
 FALSE_FINISH = 'False "finished"'
 ROWS = ("Steps", "Pop-ups", "Window moves", *FAULTS, "Runs", 'Said "finished"', FALSE_FINISH, "Stops", "Seconds")
