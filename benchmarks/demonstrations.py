@@ -181,7 +181,7 @@ def settled(demonstration: Demonstration, hand: Hand, folder: Path) -> object:
 def _surehand(*arguments: object) -> subprocess.CompletedProcess[str]:
     settings = {"SUREHAND_SECRET_PASSWORD": PASSWORD, "SUREHAND_LAUNCH_ARGUMENTS": json.dumps(ONLY_LOOPBACK)}
     command = [sys.executable, "-m", "surehand", *map(str, arguments)]
-    return subprocess.run(command, env=os.environ | settings, capture_output=True, encoding="utf-8", check=False)
+    return subprocess.run(command, env=os.environ | settings, capture_output=True, encoding="utf-8", timeout=90)
 
 
 def main() -> None:

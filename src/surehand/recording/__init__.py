@@ -41,7 +41,8 @@ class Recorder:
             began()
             try:
                 while not (ended() or watch.stopped or watch.lost):
-                    self._film.roll(self._last_input, watch.pointer)
+                    typing = any(isinstance(last, gestures.Keys) and last.keys[1:] for last in self._unread[-1:])
+                    self._film.roll(self._last_input, watch.pointer, typing)
                     self._scribe.places.mind_new()
                     self._take(watch)
                     if self._read(self._film.looked - _RIPE_SECONDS):

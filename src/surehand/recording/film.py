@@ -103,9 +103,9 @@ class Film:
         self._look(self._root_of(next((window.id for window in self._list() if window.active), None)))
         self.looked = began
 
-    def roll(self, last_input: float, pointer: tuple[int, int]) -> None:
-        """Wait a moment, and look if there is reason to."""
-        if self._desktop.wait(_POLL):
+    def roll(self, last_input: float, pointer: tuple[int, int], typing: bool) -> None:
+        """Wait a moment, and look if there is reason to. Typing may end with Enter before the window comes to rest."""
+        if (typing and last_input > self.looked) or self._desktop.wait(_POLL):
             self.shoot()
             return
         now = time.monotonic()

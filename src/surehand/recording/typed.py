@@ -14,7 +14,7 @@ from surehand.recording.hits import Unknown
 from surehand.recording.wording import chord, words_for
 from surehand.safeguard.meaning import is_secret
 from surehand.safeguard.programs import is_terminal
-from surehand.screen import Control, Look
+from surehand.screen import Control, Layer, Look
 
 _TELLING = 3
 """So many characters at the start of a text show where the rest has gone."""
@@ -133,6 +133,8 @@ class Typist:
             new, part = control.value or "", "•" * len(part) if "password" in control.states else part
             if new in (old, self._explained.get(control.id)) or control.window != window:
                 return False
+            if part.isdigit() and re.sub(r"\W", "", new) == part:  # A date or a number in a form of the field's own.
+                return True
             if "multiline" in control.states or not exactly:
                 return new.count(part) > old.count(part) or new == part
             return new in (part, old + part)
@@ -158,7 +160,7 @@ class Typist:
         """Whether the window was read whole in time, and has no place for one."""
         near = [s for s in scene.sightings if s.ended > scene.first or s is scene.before]
         near = [s for s in near if s.began < scene.next and any(c.window == window for c in s.look.controls)]
-        timely = [s.look for s in near if s.began > scene.pushed and not (s.look.loading or s.look.cut)]
+        timely = [s.look for s in near if s.began > scene.pushed and _is_whole(s.look, window)]
         ends = [look.focused for look in (*(s.look for s in scene.earlier[:1]), *scene.later[:1])]
         if len(ends) == 2 and all(focus and is_cell(focus) for focus in ends):  # A sheet is slow to read.
             timely = scene.later[:1]
@@ -277,6 +279,13 @@ class Typist:
 
 def is_cell(control: Control) -> bool:
     return control.type == "DataItem" and "editable" in control.states
+
+
+def _is_whole(look: Look, window: int) -> bool:
+    """A dialog with the cursor in it is ready, also while the window behind it loads."""
+    focus = look.focused
+    ready = focus is not None and (focus.window, focus.layer) == (window, Layer.DIALOG) and takes_text(focus)
+    return not look.cut and (ready or not look.loading)
 
 
 def _is_drawn(look: Look, window: int) -> bool:
