@@ -2,7 +2,9 @@
 
 import os
 import re
+import threading
 from collections.abc import Mapping
+from concurrent.futures import Future
 
 from pydantic import SecretStr
 
@@ -11,6 +13,7 @@ from surehand.plan import Plan
 from surehand.quoting import names_in
 
 SERVICE = "surehand"
+_PROMPT_SECONDS, _UNSEEN_SECONDS = 120, 10
 
 
 def with_secrets(
@@ -54,8 +57,17 @@ def _fetch(name: str, source: str | None) -> str:
 def _from_keyring(name: str, service: str, user: str, cure: str) -> str | None:
     import keyring
 
+    def ask() -> None:
+        try:
+            answer.set_result(keyring.get_password(service, user))
+        except Exception as problem:  # noqa: BLE001 - each back end lets the errors of its own libraries through
+            answer.set_exception(problem)
+
+    answer: Future[str | None] = Future()
+    threading.Thread(target=ask, daemon=True).start()
     try:
-        return keyring.get_password(service, user)
-    except Exception as problem:  # Each back end lets the errors of its own libraries through.
-        cause = type(problem).__name__
+        # A locked keyring shows a prompt and waits for ever, also on a private desktop, where nobody sees it.
+        return answer.result(_UNSEEN_SECONDS if "SUREHAND_PRIVATE_DESKTOP" in os.environ else _PROMPT_SECONDS)
+    except Exception as problem:
+        cause = "it does not answer" if isinstance(problem, TimeoutError) else type(problem).__name__
         raise UsageError(f'The secret "{name}" cannot be read from the system keyring ({cause}). {cure}') from problem

@@ -31,8 +31,13 @@ _OPENBOX = """<openbox_config xmlns="http://openbox.org/3.4/rc">
 <focus><focusNew>yes</focusNew></focus><desktops><number>1</number></desktops>
 <theme><animateIconify>no</animateIconify></theme>
 <keyboard><keybind key="A-F4"><action name="Close"/></keybind></keyboard>
-<mouse><context name="Client"><mousebind button="Left" action="Press">
-<action name="Focus"/><action name="Raise"/></mousebind></context></mouse>
+<mouse><context name="Client Titlebar Close Maximize"><mousebind button="Left" action="Press">
+<action name="Focus"/><action name="Raise"/></mousebind></context>
+<context name="Titlebar"><mousebind button="Left" action="Drag"><action name="Move"/></mousebind></context>
+<context name="BLCorner BRCorner"><mousebind button="Left" action="Drag"><action name="Resize"/></mousebind></context>
+<context name="Close"><mousebind button="Left" action="Click"><action name="Close"/></mousebind></context>
+<context name="Maximize"><mousebind button="Left" action="Click"><action name="ToggleMaximize"/></mousebind></context>
+</mouse>
 </openbox_config>"""
 
 
