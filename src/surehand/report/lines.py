@@ -121,6 +121,9 @@ class End(Line):
     needs_confirmation: str | None = None
     next_action: str | None = None
     comment: str | None = None
+    recipe: str | None = None
+    saved_as: str | None = None
+    recipe_note: str | None = None
     planner_calls: int = 0
     usage: Usage | None = None
 
