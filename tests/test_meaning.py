@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from surehand.safeguard import meaning
 from surehand.safeguard.deeds import FIXED, VERBS
 from surehand.safeguard.lexicon import FOLDER, sections
-from surehand.screen import Box, Control, Layer, Look
+from surehand.screen import Box, Control, Layer
 
 SETS = Path(__file__).parents[1] / "training" / "safeguard"
 MEASURE = runpy.run_path(str(SETS / "measure.py"))
@@ -99,7 +99,7 @@ def test_the_same_name_depends_on_its_place():
 )
 def test_enter_in_a_field_is_judged_by_its_name(kinds, names):
     for name in names.split("|"):
-        assert meaning.of_entry(field(name), Look(None)) == set(kinds.split()), name
+        assert meaning.of_entry(field(name)) == set(kinds.split()), name
 
 
 @pytest.mark.parametrize(

@@ -124,11 +124,6 @@ def _readings(text: str) -> Iterator[tuple[str, _Test | None]]:
             yield re.sub(r"^(?:named|called|labell?ed|titled)\s+", "", after, flags=re.I), KINDS[before.lower()]
 
 
-def _is_bare(control: Control) -> bool:
-    """Drawn words with no frame may be of any kind."""
-    return control.drawn and control.type == "Text"
-
-
 def _named(text: str, masked: Masked, controls: Sequence[Control]) -> list[Control]:
     readings = [(normal(masked.meant(name)), test) for name, test in _readings(text)]
     noun = re.fullmatch(rf"{_ARTICLE}({_NOUN})", text, re.I)
@@ -142,7 +137,7 @@ def _named(text: str, masked: Masked, controls: Sequence[Control]) -> list[Contr
             found = [
                 c
                 for c in controls
-                if name and normal(getattr(c, attribute)) == name and (not test or test(c) or _is_bare(c))
+                if name and normal(getattr(c, attribute)) == name and (not test or test(c) or c.bare_words)
             ]
             if found:
                 return found
@@ -172,7 +167,7 @@ def foremost(found: list[Control], look: Look, written: str = "") -> list[Contro
     return [control for control in found if control.name == written and len(written) <= 2] or found
 
 
-def _rows(controls: Sequence[Control], look: Look) -> list[list[Control]]:
+def _rows(controls: Sequence[Control]) -> list[list[Control]]:
     rows: dict[str, list[Control]] = {}
     for control in controls:
         if control.row and not (control.type == "HeaderItem" and control.row not in rows):
@@ -226,7 +221,7 @@ def ordinal(word: str) -> int | None:
 
 
 def _named_rows(text: str, masked: Masked, controls: Sequence[Control], look: Look) -> list[list[Control]]:
-    rows = _rows(controls, look)
+    rows = _rows(controls)
     if counted := re.fullmatch(rf"{_ARTICLE}(\w+)\s+(?:row|file|entry|line)|row\s+([1-9]\d*)", text, re.I):
         index = int(counted[2]) - 1 if counted[2] else ordinal(counted[1])
         if index is not None and not (index < 0 and look.more):
@@ -249,7 +244,7 @@ def _rows_with(name: str, rows: list[list[Control]]) -> list[list[Control]]:
 def _in_place(text: str, masked: Masked, controls: Sequence[Control], look: Look, depth: int) -> list[Control]:
     """Those of the controls that lie in a row, group, dialog or container."""
     everything = look.controls
-    rows = _named_rows(text, masked, everything, look) or _rows_with(masked.meant(text), _rows(everything, look))
+    rows = _named_rows(text, masked, everything, look) or _rows_with(masked.meant(text), _rows(everything))
     if rows:
         keys = {row[0].row for row in rows}
         return [control for control in controls if control.row in keys]

@@ -10,6 +10,8 @@ Value = str | list[list[str]]
 """What reading a control gives: its text, or the rows of a table."""
 UNSURE = "\ufffd"
 """Stands for a word that was read from pixels, and not for certain."""
+DIALS = ("Spinner", "ComboBox", "Slider")
+"""The types whose values the wheel changes."""
 
 
 _LOOK_ALIKES = str.maketrans("0i1|!5", "olllls")
@@ -145,6 +147,11 @@ class Control:
     def drawn(self) -> bool:
         """Whether it was read from pixels, so that its type is a guess from its looks."""
         return "drawn" in self.states
+
+    @property
+    def bare_words(self) -> bool:
+        """Drawn with no frame: pixels do not tell a label from a menu's title, a tab or a row of a list."""
+        return self.drawn and self.type == "Text"
 
     @property
     def unsure(self) -> bool:

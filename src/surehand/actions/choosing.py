@@ -29,11 +29,6 @@ def menu_path(target: str | None) -> list[str]:
     return parts if all(parts) else [target or ""]
 
 
-def _is_drawn_text(control: Control) -> bool:
-    """Pixels do not tell a label from a menu's title, a tab or a row of a list."""
-    return control.drawn and control.type == "Text"
-
-
 def _items_of(menu: Control, look: Look) -> list[Control]:
     """What an open menu or drop-down offers. Some toolkits show it in a pop-up that is not its child."""
     inside = [c for c in look.inside(menu) if c.type in _OPTIONS]
@@ -70,7 +65,7 @@ class OpenMenu(InMenu):
     patience = 1.5
 
     def fits(self, control: Control) -> bool:
-        return control.type in ("MenuItem", "Button", "ComboBox", "Hyperlink") or _is_drawn_text(control)
+        return control.type in ("MenuItem", "Button", "ComboBox", "Hyperlink") or control.bare_words
 
     def aim(self, look: Look) -> Aim | None:
         menus = [control for control in look.controls if "submenu" in control.states]
@@ -189,9 +184,7 @@ class Select(Move):
     def aim(self, look: Look) -> Aim:
         option, options = self.step.text or "", [c for c in look.controls if c.type in _OPTIONS]
         if not self.words:
-            return Aim(
-                option, options + [c for c in look.controls if _is_drawn_text(c) or (c.drawn and c.type == "Button")]
-            )
+            return Aim(option, options + [c for c in look.controls if c.bare_words or (c.drawn and c.type == "Button")])
         lists = matches(self.words, [c for c in look.controls if c.drawn and "multiline" in c.states], look)
         if len(lists) == 1:
             return Aim(option, look.inside(lists[0]))

@@ -11,12 +11,10 @@ from surehand.naming import CONTAINERS, matches, normal
 from surehand.plan import Step
 from surehand.quoting import unquoted
 from surehand.safeguard import Gesture
-from surehand.screen import Box, Control, Layer, Look
+from surehand.screen import DIALS, Box, Control, Layer, Look
 
 _POINT = re.compile(r"""at\s+\(?"?(-?\d{1,5})"?\s*,\s*"?(-?\d{1,5})"?\)?(\s+in the picture)?""", re.I)
 _NOTCHES, _PAGE_NOTCH = 5, 120
-_DIALS = ("Spinner", "ComboBox", "Slider")
-"""The wheel changes their values."""
 _MOST_ROUNDS = 40
 
 
@@ -164,7 +162,7 @@ class Scroll(Move):
             if inside:
                 return Aim(self.words, inside[len(inside) // 2 :][:1], settled=True)
             if re.fullmatch(r"\[\d+\]", self.words) or matches(self.words, look.visible, look):
-                return Aim(self.words, [control for control in look.visible if control.type not in _DIALS])
+                return Aim(self.words, [control for control in look.visible if control.type not in DIALS])
         return Aim(self.words, areas)
 
     def bring_within_reach(self) -> None:

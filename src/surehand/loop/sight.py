@@ -270,7 +270,7 @@ class Sight:
             )
         if control.drawn and UNSURE in control.name and not aim.settled:
             raise Missing(f"The {control} cannot be read for certain.")
-        if control.drawn and control.type == "Text" and " " in control.name and not decision.exact and self._points:
+        if control.bare_words and " " in control.name and not decision.exact and self._points:
             raise Missing(f"The {control} is only drawn, and may be several controls. Name it in full, or point.")
         if not decision.exact:
             # The control that really has this name may be about to appear.

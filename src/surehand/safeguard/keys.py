@@ -198,7 +198,7 @@ def _submitted(field: Control, look: Look) -> list[Deed]:
         return _clicked(own if field.form or field.layer is Layer.DIALOG else [], look)
     if meaning.is_search(field):
         return []
-    found = [Deed(field, meaning.of_entry(field, look))]
+    found = [Deed(field, meaning.of_entry(field))]
     if field.form and not own and look.more:
         return [*found, _unnamed("other")]  # Its button is among what was not read.
     if own and (field.form or field.layer is Layer.DIALOG):
@@ -225,4 +225,4 @@ def _is_chat(area: Control, look: Look) -> bool:
     if area.form and area.box.height > _TWO_LINES:
         return False
     beside = [c for c in _following(area, look) if c.box.level_with(area.box) and area.box.height <= _SIX_LINES]
-    return bool(meaning.of_entry(area, look)) or any("send" in meaning.of_click(c, look) for c in beside)
+    return bool(meaning.of_entry(area)) or any("send" in meaning.of_click(c, look) for c in beside)

@@ -39,7 +39,7 @@ def of_click(control: Control, look: Look) -> Kinds:
     return own | (added - kinds("discard") if "delete" in own else added)
 
 
-def of_entry(field: Control, look: Look) -> Kinds:
+def of_entry(field: Control) -> Kinds:
     """What Enter in a text field would do, by the field's own words."""
     if is_search(field):
         return HARMLESS

@@ -22,7 +22,7 @@ def is_terminal(look: Look, focus: Control | None) -> bool:
 
 def is_program(item: Control) -> bool:
     """Whether it is a file in a file manager's list that may run when it is opened."""
-    listed = item.type in ITEMS or (item.drawn and item.type == "Text")
+    listed = item.type in ITEMS or item.bare_words
     return listed and item.value is None and not item.layer and bool(RUNNABLE.search(item.name))
 
 

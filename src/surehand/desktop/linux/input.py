@@ -21,14 +21,13 @@ from surehand.desktop.linux.turns import Turns
 from surehand.desktop.linux.x11 import Screen, surface_at
 from surehand.errors import NotReady, SurehandError
 from surehand.keys import Chord
-from surehand.screen import Box, Control, Layer, Look, Window
+from surehand.screen import DIALS, Box, Control, Layer, Look, Window
 
 _KEY_GAP, _SLOW_KEY_GAP = 0.003, 0.015
 _SCROLL_ANYWHERE = 6
 _MOST_TURNS = 12
 _DOUBLE_CLICK_SECONDS = 0.55
 _SWAP_SECONDS = 0.1
-_DIALS = ("Spinner", "ComboBox", "Slider")
 
 
 def _may_sort(control: Control) -> bool:
@@ -226,7 +225,7 @@ class Input:
 
     def _wheel_to(self, control: Control, box: Box, view: Box) -> None:
         # The wheel changes the value of any of these that passes under the pointer.
-        dials = [c.box for c in self._reader.last.controls if c.type in _DIALS and c.layer is control.layer]
+        dials = [c.box for c in self._reader.last.controls if c.type in DIALS and c.layer is control.layer]
         dials = [dial for dial in dials if view.x <= dial.centre[0] < view.right and not dial.empty]
         free = [x for x in (view.centre[0], view.x + 2, view.right - 3) if not any(d.x <= x < d.right for d in dials)]
         point = (free[0] if free else view.x, view.centre[1])

@@ -17,7 +17,7 @@ def menu_items(scene: Scene) -> list[Control]:
     """An item's keys become its description."""
     items = []
     for row in rows_of([phrase for phrase in scene.phrases if phrase.size >= 5]):
-        ticked = _is_ticked(scene, row[0])
+        ticked = _is_ticked(row[0])
         if ticked:
             row[0] = Phrase(row[0].face, row[0].letters[1:])
         row = [p for p in row if p.letters and p.box.x < scene.box.right - _MARGIN]
@@ -27,7 +27,7 @@ def menu_items(scene: Scene) -> list[Control]:
     return items
 
 
-def _is_ticked(scene: Scene, phrase: Phrase) -> bool:
+def _is_ticked(phrase: Phrase) -> bool:
     mark = Phrase(phrase.face, phrase.letters[:1])
     if mark.box.right > _MARGIN or mark.box.width > 14 or min(phrase.gaps[:1], default=9) < 3:
         return False
