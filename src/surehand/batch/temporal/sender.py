@@ -31,7 +31,7 @@ from surehand.settings import Settings
 
 MOST_ROWS = 100
 PARCEL_BYTES = 400_000
-"""Of a parcel's rows, each with the plan. Temporal warns of payloads from 512 KB, and refuses them from 2 MB."""
+"""Of a parcel's rows, each with the plan. Temporal refuses a payload of 2 MB."""
 _AT_ONCE = 4
 _LAST_SECONDS = 30
 """For the rows under way to stop, once their parcel is cancelled."""
