@@ -12,8 +12,8 @@ _Test = Callable[[Control], bool]
 ITEMS = ("ListItem", "DataItem", "TreeItem")
 CONTAINERS = ("Table", "List", "Tree", "StatusBar", "Pane", "Document", "Group")
 PASSIVE = ("Text", "Image", *CONTAINERS)
-_COUNTING = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
-_ORDINALS = {word: index for index, word in enumerate(_COUNTING)} | {"last": -1}
+COUNTING = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_ORDINALS = {word: index for index, word in enumerate(COUNTING)} | {"last": -1}
 
 
 def _types(*types: str) -> _Test:

@@ -78,7 +78,7 @@ def surehand_desktop(request: pytest.FixtureRequest, tmp_path_factory: pytest.Te
     logs.mkdir(parents=True, exist_ok=True)
     # Tests in other files, and earlier runs of this one, may have the same name.
     task = Path(tempfile.mkdtemp(prefix=re.sub(r"\W+", "_", request.node.name)[:50] + "-", dir=logs)).name
-    settings: dict[str, Any] = {"private": True, "logs": logs}
+    settings: dict[str, Any] = {"private": True, "logs": logs, "replay": False, "learn": False}
     for mark in reversed(list(request.node.iter_markers("surehand"))):
         settings |= mark.kwargs
     with surehand.connect(**settings) as session:

@@ -18,11 +18,10 @@ from surehand.recording.gestures import Click, Wheel
 from surehand.recording.hits import Hit, Unknown, hit
 from surehand.recording.typed import choice_words, field_words, is_cell, takes_text, whole_field
 from surehand.recording.wording import chord, menu_path, words_for
-from surehand.screen import Control, Layer, Look
+from surehand.screen import DIALS, Control, Layer, Look
 
 Reach = Literal["touched", "pushed", "turned"]
 """How much a gesture may have changed: see `Scene`."""
-_DIALS = ("Slider", "Spinner", "ComboBox")
 _NOTCHES_A_SCROLL = 5
 _MENUS_PASS_CLICKS = sys.platform == "win32"
 """Whether a click that closes a menu also reaches what it is on."""
@@ -85,7 +84,7 @@ class Pointer:
         if control.type == "MenuItem" and "submenu" not in control.states:
             self._choose(control, found.look)
             return "pushed"
-        if control.type in _DIALS and self._turn(control, found.look, scene):
+        if control.type in DIALS and self._turn(control, found.look, scene):
             return "touched"
         if click.drop and not control.box.holds(*click.drop.point) and not takes_text(control):
             return self._drag(control, found.look, click, scene)
@@ -154,7 +153,7 @@ class Pointer:
         else:
             amount = left.value if re.fullmatch(r"-?\d+(\.\d+)?", left.value) else quote(left.value)
             self._draft.add(
-                "slide", words_for(dial, look, [c for c in look.controls if c.type in _DIALS]), amount, dial.id
+                "slide", words_for(dial, look, [c for c in look.controls if c.type in DIALS]), amount, dial.id
             )
         return True
 
@@ -242,7 +241,7 @@ class Pointer:
         """A step scrolls to its control by itself, so the wheel matters where it turns a dial, or shows more."""
         with suppress(Unknown):
             found = hit(wheel.press, scene)
-            if found.control and found.control.type in _DIALS and self._turn(found.control, found.look, scene):
+            if found.control and found.control.type in DIALS and self._turn(found.control, found.look, scene):
                 return
         if not wheel.press.held:
             self._scrolled.append(wheel)

@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from surehand.describing import describe
 from surehand.desktop.watching import Key
-from surehand.naming import KINDS, matches
+from surehand.naming import COUNTING, KINDS, matches
 from surehand.quoting import quote
 from surehand.recording.hits import Unknown
 from surehand.screen import Control, Layer, Look
 
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _NOUNS = (
     "drop-down",
     "spinner",
@@ -50,7 +49,7 @@ def _counted(control: Control) -> Iterator[str]:
     noun = next((noun for noun in _NOUNS if KINDS[noun](control)), "")
     what = " ".join(filter(None, (control.name and quote(control.name), noun)))
     places = ("", *(f" in {quote(place)}" for place in reversed(control.within)))
-    return (f"the {ordinal} {what}{place}" for place in places for ordinal in _ORDINALS if what)
+    return (f"the {ordinal} {what}{place}" for place in places for ordinal in COUNTING if what)
 
 
 def menu_path(item: Control, look: Look) -> str:
