@@ -180,8 +180,9 @@ def keep_examples() -> None:
 def look_alikes() -> None:
     keep_examples()
     row = table("Requests", "Count", "Matched", "Which")
-    matched = [request for request in requests.LOOK_ALIKES if matching.find(request)]
-    row("Look-alikes", len(requests.LOOK_ALIKES), len(matched), "; ".join(matched))
+    alike = [*requests.LOOK_ALIKES, *requests.STILL_TAKEN]
+    matched = [request for request in alike if matching.find(request)]
+    row("Look-alikes", len(alike), len(matched), "; ".join(matched))
     missed = [text for text, name in requests.SAME.items() if getattr(matching.find(text), "name", None) != name]
     row("The same with other values", len(requests.SAME), len(requests.SAME) - len(missed), "; ".join(missed))
 

@@ -195,5 +195,69 @@ Pay invoice INV-042 of 50% to Acme
 Dispute invoice INV-042 of $120 to Acme
 In Calc, copy the sheet to Spring
 Erstelle den Ordner Rechnungen nicht in /w
+Archive the message from Spam
+Archive the message from Sent Items
+Archive the message from Inbox
+Archive the message from Unknown
+Archive the message from Christmas
+Archive the message from Mon
+Archive the message from Montag
+Archive the message from Ana Monday
+Pay invoice INV-042 of $120 to Acme Friday
+Pay invoice INV-042 of $120 to Acme EOD
+Archive the message from Ana Maybe
+Archive the message from Ana Won't
+Archive the message from Ana Sorry
+Archive the message from Niemand
+Archive the message from Tutti
+Archive the message from Nadie
+Archive the message from Non-Members
+Archive the message from Not-Ana
+Archive the message from Ana/Ben
+Archive the message from Ana+Ben
+Archive the message from Ana Etc
+Archive the message from Ana 🗑
+Archive the message from Ｅｖｅｒｙｏｎｅ
+Archive the message from TBD
+Archive the message from <sender>
+Archive the message from Ana田中以外
+Pay invoice INV-042 of $120 to XXX
+Pay invoice INV-042..050 of $120 to Acme
+Pay invoice INV-1,2,3 of $120 to Acme
+Pay invoice INV-042 of $120k to Acme
+At http://127.0.0.1/order.html, order 3,4,5 for Corner Shop in Norway
+At http://127.0.0.1/order.html, order 31.12.2026 for Corner Shop in Norway
+At http://127.0.0.1/order.html, order ½ for Corner Shop in Norway
+At http://127.0.0.1/{a,b}.html, order 3 for Corner Shop in Norway
+At http://127.0.0.1/*.html, order 3 for Corner Shop in Norway
+Write "hello" in Mousepad and save it as /w/$(date).txt
+Write "hello" in Mousepad and save it as /w/<name>.txt
+Write "hello" in Mousepad and save it as /w/{today}.txt
+Write "hello" in Mousepad and save it as /w/YYYY-MM-DD.txt
+Write "hello" in Mousepad and save it as %TEMP%\\a.txt
+Write "hello" in Mousepad and save it as $HOME/a.txt
+Write "hello" in Mousepad and save it as /w/a.txt&/w/b.txt
+Write "hello" in Mousepad and save it as /w/a.txt->/w/b.txt
+Write "hello"x3 in Mousepad and save it as /w/a.txt
+In Mousepad, replace every Ana by Carla in /w/part[1-3].txt and save it
+In Mousepad, replace every Ana by Carla in /w/.../a.txt and save it
+In Mousepad, replace every Tab by Space in /w/a.txt and save it
+In Mousepad, replace every Digit by X in /w/a.txt and save it
+In Thunar, make a folder called accordingly in /w
+In Thunar, make a folder called Q1-Q4 in /w
+In Thunar, rename /w/[ab].txt to sum.txt
+In Calc, rename the sheet to Title Case
+In Calc, rename the sheet to Original
+Search the catalogue for cheaper
+Search the catalogue for similar
+Search the catalogue for discounted
 """.strip().splitlines()
-"""Three rounds of fifty. Each was written before the matcher met it, and then used to correct it."""
+"""Three rounds of fifty and one of sixty. Each was written before the matcher met it, and then used to correct it."""
+
+STILL_TAKEN = [
+    "Archive the message from Strangers",
+    "Pay invoice INV-042 of $120 to Acme 3",
+    "At http://127.0.0.1/order.html, order 3 for Corner Shop in Advance",
+    "Search the catalogue for alternatives",
+]
+"""The rest of the last round. Only its meaning tells the last word from a value."""

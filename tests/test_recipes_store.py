@@ -39,6 +39,11 @@ def test_a_request_that_reads_in_two_ways_or_gives_an_unused_value_finds_none():
     assert [bool(find(text)) for text in ("Greet Bo Lind", "Greet Bo Erik Lind", "Call Ana", "Call Bo")] == [1, 0, 1, 0]
 
 
+def test_a_word_that_is_typed_as_it_was_learnt_must_keep_its_case():
+    keep("title", "Call it Report", text="Report")
+    assert (bool(find("call it Report")), find("Call it REPORT")) == (True, None)
+
+
 @pytest.mark.parametrize("damage", [b"steps: [", b"\xff\x00\xfe", b"", b"format: 2\nsteps: [Press F5]", b"task: Hum"])
 def test_a_damaged_recipe_or_index_blocks_no_other(damage):
     keep("sound", "Hum")

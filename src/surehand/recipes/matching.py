@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from surehand.errors import UsageError
 from surehand.plan import LONGEST_SENTENCE, Plan
-from surehand.quoting import Masked, names_in
+from surehand.quoting import Masked, fill, names_in
 from surehand.recipes import store
 from surehand.recipes.lesson import texts_of
 from surehand.recipes.wording import Word, can_stand_for, is_grammar, shape_of, words_of
@@ -71,7 +71,8 @@ def related(request: str) -> list[Plan]:
 def values_in(request: str, plan: Plan) -> Values | None:
     """None unless the request reads as the plan's task in exactly one way."""
     said, pattern = words_of(Masked(request)), words_of(Masked(plan.task or ""))
-    typed = {word for step in plan.steps if step.action == "type" for word in (step.text or "").split()}
+    kept = {name: text for name, text in plan.inputs.items() if text and name not in names_in(plan.task or "")}
+    typed = {word for step in plan.steps if step.action == "type" for word in fill(step.text or "", kept).split()}
     readings: list[tuple[int, Values]] = [(0, {})]
     for word in pattern:
         readings = [

@@ -1,6 +1,7 @@
 """A request as words and quoted texts, and which of those can be a value."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,13 +12,28 @@ _WORD = re.compile(rf"{QUOTE}|[\r\n]\s*+|[(]|[^\s\x02]*[^\s\x02,;:!?.)]|[,;:!?.)
 _PLAIN_TEXT = {".txt", ".text", ".md", ".log"}
 _TIME = re.compile(
     r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|may|june|july|august|september|october"
-    r"|november|december|noon|midnight",
+    r"|november|december|noon|midnight|mon|tue|wed|thu|fri|sat|christmas|easter|thanksgiving|weekends?"
+    r"|(?:mon|diens|donners|frei|sams|sonn)tag|mittwoch|(?:lun|mar|mercre|jeu|vendre|same)di|dimanche"
+    r"|lunes|martes|miércoles|jueves|viernes|sábado",
     re.I,
 )
+_PLACE = re.compile(r"inbox|outbox|spam|junk|trash|bin|sent|drafts|archive|clipboard|history", re.I)
+_CHARACTER = re.compile(
+    r"(?:tab|space|newline|comma|semicolon|hyphen|dash|underscore|digit|vowel)s?|(?:upper|lower|title|camel) ?case",
+    re.I,
+)
+_UNSETTLED = re.compile(
+    r"[<>{}\[\]|*]|\$[(a-z]|%[a-z_]{3,}%|yyyy|[/\\]\.\.\.|\.\w+[&+]\S*[/\\]|,\d\d?,|[;,](?!\d)", re.I
+)
+"""A pattern, a variable, a blank to fill in, or a list."""
+_UNSPACED = re.compile("[\u0e00-\u0eff\u2e80-\ud7ff\uff00-\uffef]")
+"""Where words are not parted by spaces, one name could hold a whole sentence."""
+_ADVERB = re.compile(r"\w{3,}(?:ingly|ately|arly|ally|ently|ably|ively)")
+_DESCRIPTION = re.compile(r"\w+(?:est|ly)|\w{4,}ed|(?:new|old|cheap|larg|bigg|small|high|low|long|short|fast|bett)er")
 _FAULTS = re.compile(r"(?:duplicate|error|mistake|typo|problem|gap|change|update|difference)s?|un\w+ed|unread|overdue")
 """To be looked for by their meaning, and not by their letters."""
 _OF_TIME = {"from", "on", "for", "in", "since", "until", "before", "after", "at", "of"}
-"""After these, Monday is a day and no name."""
+"""After these, Monday is a day and Spam a folder, and neither is a name."""
 _NAMING = {"called", "named", "titled"}
 _GRAMMAR = frozenset(
     re.findall(
@@ -35,6 +51,8 @@ _GRAMMAR = frozenset(
         now later soon today tonight tomorrow yesterday next last previous current first second third latest
         random default blank empty uppercase lowercase capitals zero one two three four five six seven eight nine ten
         eleven twelve dozen hundred thousand
+        maybe perhaps sorry thanks etc asap eod fyi tbd tba xxx unknown original similar different usual
+        niemand jemand jeder jeden personne quelqu'un nadie alguien nessuno tutti ninguém niets iedereen
         nicht nichts kein keine alle alles und oder dann ohne heute morgen gestern pas rien aucun tout tous et puis sans
         demain hier nada ningún todo todos hoy mañana ayer non não niet geen""",
     )
@@ -78,8 +96,10 @@ def shape_of(value: str) -> str | None:
         return f"path{suffix}"
     if suffix:
         return f"file{suffix}"
-    if re.fullmatch(r"\d+(?:[.,]\d+)*", value):
+    if re.fullmatch(r"\d+(?:[.,]\d{3})*(?:[.,]\d+)?", value):
         return "number"
+    if re.fullmatch(r"\d+(?:[.,]\d+)+", value):
+        return "code " + re.sub(r"\d+", "9", value)
     if re.search(r"\d", value) and re.fullmatch(r"[!-~€£]+", value):
         return "code " + re.sub(r"\d+(?:[.,]\d+)*", "9", re.sub(r"[a-z]+", "a", re.sub(r"[A-Z]+", "A", value)))
     return None
@@ -91,7 +111,7 @@ def names_a_place(value: str) -> bool:
 
 
 def is_grammar(word: str) -> bool:
-    return word.casefold().replace("’", "'") in _GRAMMAR
+    return unicodedata.normalize("NFKC", word).casefold().replace("’", "'") in _GRAMMAR
 
 
 def is_verb(words: str) -> bool:
@@ -108,13 +128,12 @@ def can_stand_for(example: str | None, words: Sequence[Word], after: str) -> boo
     if " ".join(word.text for word in words) == example:
         return True
     if shape or shape_of(first.text):
-        # Where words are not parted by spaces, a file's name could hold a whole sentence.
-        plain = not re.search("[\u0e00-\u0eff\u2e80-\ud7ff\uff00-\uffef]|[;,](?!\\d)", first.text)
+        plain = not (_UNSPACED.search(first.text) or _UNSETTLED.search(first.text))
         return len(words) == 1 and plain and (example is None or shape_of(first.text) == shape)
     texts = [word.text for word in words]
     if any(map(is_grammar, texts)) or re.search(r"['’]s\b", " ".join(texts)):
         return False
-    if after.casefold() in _OF_TIME and _TIME.fullmatch(texts[0]) and not _TIME.match(example or ""):
+    if _is_of_another_kind(texts, example or "", after.casefold()):
         return False
     if _is_name(texts[0]):
         # Each word more than the example has may be an instruction in capitals.
@@ -123,14 +142,29 @@ def can_stand_for(example: str | None, words: Sequence[Word], after: str) -> boo
     if len(texts) > 1 or not first.text.islower() or not re.fullmatch(r"[^\W\d]+", first.text):
         return False
     if after.casefold() in _NAMING:
-        return True
-    described = first.text.endswith(("est", "ly")) or _instructs(first.text)
+        return not _ADVERB.fullmatch(first.text)
+    described = _DESCRIPTION.fullmatch(first.text) or _instructs(first.text)
     return example is not None and example.islower() and not described
 
 
+def _is_of_another_kind(texts: Sequence[str], example: str, after: str) -> bool:
+    """A time, a mailbox or a character's name stands only where the example had one."""
+    later = [text for text in texts[1:] if text != "May"]  # That is a surname too.
+    suspects = {
+        _TIME: [*texts[: after in _OF_TIME], *later],
+        _PLACE: texts[: after in _OF_TIME],
+        _CHARACTER: [" ".join(texts)],
+    }
+    return after not in _NAMING and any(
+        any(map(kind.fullmatch, said)) and not any(map(kind.fullmatch, [example, *example.split()]))
+        for kind, said in suspects.items()
+    )
+
+
 def _is_name(word: str) -> bool:
-    parts = re.split("[-_]", word)
-    return word[0].isupper() and bool(re.fullmatch(r"[\w'’-]+", word)) and not any(map(is_grammar, parts[1:]))
+    first, *rest = re.split("[-_]", word)
+    joined = any(map(is_grammar, rest)) or (bool(rest) and first.casefold() in ("not", "non", "no", "all", "any"))
+    return word[0].isupper() and bool(re.fullmatch(r"[\w'’-]+", word)) and not (joined or _UNSPACED.search(word))
 
 
 def _is_one_name(texts: Sequence[str]) -> bool:
