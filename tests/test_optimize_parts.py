@@ -1,17 +1,23 @@
 """The adviser's judgements, on looks and files made for them."""
 
+import errno
 import os
 import zipfile
 from dataclasses import replace
 
 import pytest
 
-from surehand.advice import disk
+from surehand.advice import Setup, disk, left_over, replaying
 from surehand.advice.repeats import batches
 from surehand.advice.shortcuts import asked_about, shortcut_for, spelling
+from surehand.advice.trial import Trial
 from surehand.detours import Scene, Taken, without_detours
+from surehand.errors import SurehandError
+from surehand.events import Result
 from surehand.files import load_plan
+from surehand.person import Nobody
 from surehand.screen import Box, Control, Layer, Look, Window
+from surehand.settings import Settings
 
 BOX = Box(0, 0, 100, 20)
 DOCUMENT = Control("1", "Edit", "", "", ("enabled", "editable", "multiline", "focused"), BOX, "document", window=1)
@@ -104,18 +110,54 @@ def test_only_the_files_that_a_plan_names_are_put_back(tmp_path):
     (folder / "old.txt").write_text("old")
     steps = load_plan([f"Open thunar {folder}", "Click old.txt", 'Type "New"', 'Type "letter"']).steps
     files = disk.Disk(steps, store)
-    start = files.state()
+    start = files.state("before")
     (folder / "New").mkdir()
     (folder / "old.txt").rename(folder / "New/old.txt")
     for name in ("letter.odt", "another's.txt"):
         (folder / name).write_text(name)
-    end = files.state()
-    disk.put_back(end, start)
+    end = files.state("after")
+    disk.put_back(end, start, disk.changed(start, end))
     assert {path.name for path in folder.rglob("*")} == {"old.txt", "another's.txt"}
-    disk.put_back(files.state(), end)
+    disk.put_back(files.state(), end, disk.changed(start, end))
     assert [(folder / name).read_text() for name in ("New/old.txt", "letter.odt")] == ["old", "letter.odt"]
     (folder / "New/unnamed.txt").touch()
     assert "cannot be put back" in disk.obstacle(files.state(), start)
+
+
+def replayed(tmp_path, monkeypatch, meanwhile):
+    """The first run rewrites a.txt, and leaves b.txt alone. `meanwhile` stands for the replay."""
+    plan, setup = load_plan(["Open mousepad a.txt b.txt c.txt"]), Setup(Settings(), {}, Nobody(), print, private=True)
+    for name in "ab":
+        (tmp_path / f"{name}.txt").write_text("old")
+    monkeypatch.setattr(disk, "MOST_BYTES", 20)
+    monkeypatch.setattr(replaying, "try_out", lambda *_: (meanwhile(), Trial(plan, Result(True)))[1])
+    with replaying.replayer(plan, setup, twice=False) as second:
+        (tmp_path / "a.txt").write_text("first")
+        second.replay(Trial(plan, Result(True)), plan)
+    return second
+
+
+def test_what_somebody_writes_during_a_replay_is_not_lost(tmp_path, monkeypatch):
+    def person():
+        assert [copy.read_text() for copy in left_over()[0].rglob("a.txt")] == ["first"]
+        for name in "abc":
+            (tmp_path / f"{name}.txt").write_text("mine")
+
+    rescued = replayed(tmp_path, monkeypatch, person).rescued
+    assert [(tmp_path / f"{name}.txt").read_text() for name in "abc"] == ["first", "mine", "mine"]
+    assert {path.name: copy.read_text() for copy, path in rescued.items()} == {"a.txt": "mine", "b.txt": "old"}
+    assert left_over() == []
+
+
+def test_a_full_disk_cuts_no_file_short_and_the_copies_stay(tmp_path, monkeypatch):
+    def full(source, target, **_):
+        open(target, "wb").close()  # noqa: PTH123
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with pytest.raises(SurehandError, match="as the first run left them are in"):
+        replayed(tmp_path, monkeypatch, lambda: monkeypatch.setattr("shutil.copyfile", full))
+    assert (tmp_path / "a.txt").read_text() == "old"
+    assert [copy.read_text() for copy in left_over()[0].rglob("a.txt")] == ["first"]
 
 
 def test_documents_are_compared_without_the_time_of_saving(tmp_path):

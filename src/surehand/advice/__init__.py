@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from surehand.advice.counting import actions
 from surehand.advice.findings import Advice, Findings, Replay
 from surehand.advice.repeats import batches
-from surehand.advice.replaying import Replayer, replayer
+from surehand.advice.replaying import Replayer, left_over, replayer
 from surehand.advice.shortening import Shorter, shortened
 from surehand.advice.trial import Setup, Trial, try_out
 from surehand.errors import Cancelled, SurehandError, UsageError
@@ -23,7 +23,7 @@ from surehand.secrets import Secrets
 if TYPE_CHECKING:
     from surehand.advice.ideas import Proposal
 
-__all__ = ["Findings", "Setup", "optimize"]
+__all__ = ["Findings", "Setup", "left_over", "optimize"]
 
 
 def optimize(plan: Plan, setup: Setup, output: Path, verify: bool = False, twice: bool = False) -> Findings | Result:
@@ -67,6 +67,8 @@ class _Adviser:
             replay, again = self._second.replay(trial, plan)
             count = actions(again.taken) if again and replay.verification == "same" else count
         same, differs = replay.verification == "same", replay.verification == "differs"
+        for copy, path in self._second.rescued.items() if self._second else ():
+            self._notes.append(f"{path} changed during the replay. Its other version is kept as {copy}.")
         failure = None
         if differs:
             failure = "The shorter plan does not end as the original does, and was not written."

@@ -1,10 +1,12 @@
 """The files that a plan names: what a run did to them, and putting them back for the next run."""
 
 import hashlib
+import os
 import re
 import shutil
+import tempfile
 import zipfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -52,14 +54,15 @@ class Disk:
                 self._names |= {path.name, Path(mention).name}
                 self._folders |= {path.parent} if path.parent.is_dir() else set()
 
-    def state(self) -> State:
-        """With a copy of each file."""
+    def state(self, copied_as: str | None = None) -> State:
+        """Given a name, with a copy of each file in the store's folder of that name."""
         found: dict[Path, Entry] = {}
+        self._size = 0
         folders = list(self._folders)
         for folder in folders:
             for path in self._named_in(folder):
                 if path not in found:
-                    found[path] = Entry("") if path.is_dir() else self._kept(path)
+                    found[path] = Entry("") if path.is_dir() else self._entry(path, copied_as)
                     folders += [path] * path.is_dir()
         return found
 
@@ -70,16 +73,34 @@ class Disk:
             return [path for path in named if not path.is_symlink() and (path.is_file() or path.is_dir())]
         return []
 
-    def _kept(self, path: Path) -> Entry:
+    def _entry(self, path: Path, copied_as: str | None) -> Entry:
         try:
             self._size += path.stat().st_size
             if self._size > MOST_BYTES:
                 raise SurehandError(f"The files that the plan names are too large to keep copies of, at {path}.")
-            copy = self._store / f"{sum(1 for _ in self._store.iterdir())}-{path.name[-100:]}"
-            shutil.copy2(path, copy)
-            return Entry(_digest(copy), path.stat().st_mtime_ns, copy)
+            copy = self.copy(path, copied_as) if copied_as else None
+            return Entry(_digest(copy or path), path.stat().st_mtime_ns, copy)
         except OSError as problem:
             raise SurehandError(f"No copy can be kept of {path}: {problem.strerror}.") from None
+
+    def copy(self, path: Path, name: str) -> Path:
+        """Under its whole path, so that a person can tell where it belongs."""
+        copy = self._store.joinpath(name, re.sub(r"\W", "", path.anchor), *path.parts[1:])
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        _write(path, copy)
+        return copy
+
+
+def _write(source: Path, path: Path) -> None:
+    """Whole or not at all, unless a new file in its place would lose its other names or its owner."""
+    old = path.lstat() if os.path.lexists(path) else None
+    with tempfile.TemporaryDirectory(prefix=".draft-", dir=path.parent) as folder:
+        draft = Path(shutil.copy2(source, folder))
+        if old and not path.is_symlink() and (old.st_nlink > 1 or old.st_uid != draft.stat().st_uid):
+            draft.unlink()  # It has shown that there is room.
+            shutil.copy2(source, path)
+        else:
+            draft.replace(path)
 
 
 def _digest(path: Path) -> str:
@@ -108,8 +129,13 @@ def obstacle(now: State, wanted: State) -> str | None:
     return None
 
 
-def put_back(now: State, wanted: State) -> None:
-    paths = changed(now, wanted)
+def unknown(now: State, *known: State) -> list[Path]:
+    """The files whose contents are in none of the known states."""
+    return [p for p, entry in now.items() if entry.digest not in ("", *(s[p].digest for s in known if p in s))]
+
+
+def put_back(now: State, wanted: State, only: Collection[Path]) -> None:
+    paths = [path for path in changed(now, wanted) if path in only]
     for path in reversed(paths):
         if path not in wanted and path.is_dir():
             path.rmdir()
@@ -117,7 +143,7 @@ def put_back(now: State, wanted: State) -> None:
             path.unlink(missing_ok=True)
     for path in filter(wanted.__contains__, paths):
         if copy := wanted[path].copy:
-            shutil.copy2(copy, path)
+            _write(copy, path)
         else:
             path.mkdir(exist_ok=True)
 

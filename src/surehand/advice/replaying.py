@@ -3,9 +3,11 @@
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
+
+import platformdirs
 
 from surehand.advice import disk, ending
 from surehand.advice.disk import Disk, State
@@ -26,11 +28,13 @@ class Replayer:
         inputs = {name: value for name, value in plan.inputs.items() if value} | self._secrets.opened(setup.inputs)
         self._disk = Disk([step.filled(inputs) for step in plan.steps], store)
         try:
-            self._at_start = self._disk.state()
+            self._at_start = self._disk.state("before")
         except SurehandError as problem:
             raise UsageError(f"{problem} Leave out --verify.") from None
         self.may_clear = True
-        """False while the store holds the only copy of a file."""
+        """False while the files are not as the first run left them."""
+        self.rescued: dict[Path, Path] = {}
+        """Copies of the files that changed in a replay, by whomever, and that nothing else holds."""
 
     def is_harmless(self, first: Trial) -> bool:
         """Whether a replay needs nobody's agreement, and leaves the user's own windows alone."""
@@ -38,7 +42,7 @@ class Replayer:
 
     def replay(self, first: Trial, plan: Plan) -> tuple[Replay, Trial | None]:
         try:
-            at_end = self._disk.state()
+            at_end = self._disk.state("after")
         except SurehandError as problem:
             return self._secrets.hide(Replay(reason=str(problem))), None
         if refusal := self._refusal(first, at_end):
@@ -47,6 +51,8 @@ class Replayer:
         if files and not self._setup.private and self._apart(first):
             # An application locks its document, or objects when the file changes under it.
             close_documents(first, self._setup, files)
+        if meanwhile := disk.unknown(self._disk.state(), self._at_start, at_end):
+            return self._secrets.hide(Replay(reason=f"{meanwhile[0]} has been changed since the run.")), None
         with self._files_as_at_start(at_end):
             second = try_out(plan, self._second_setup(first))
             found = list(disk.differences(self._at_start, at_end, self._disk.state()))
@@ -134,25 +140,55 @@ class Replayer:
 
     @contextmanager
     def _files_as_at_start(self, at_end: State) -> Iterator[None]:
-        """Afterwards they are as the first run left them, whatever has happened."""
-        self.may_clear = False
+        """Afterwards those that the first run changed are as it left them, whatever has happened."""
+        self.may_clear, own = False, set(disk.changed(self._at_start, at_end))
         try:
             try:
-                disk.put_back(at_end, self._at_start)
+                disk.put_back(at_end, self._at_start, own)
                 yield
             finally:
-                disk.put_back(self._disk.state(), at_end)
+                self._restore(at_end, own)
                 self.may_clear = True
-        except (OSError, SurehandError) as problem:
-            where = "" if self.may_clear else f" Copies of the plan's files are in {self._store}."
-            raise SurehandError(self._secrets.text(f"The replay failed: {problem}{where}")) from None
+        except (OSError, SurehandError, KeyboardInterrupt) as problem:
+            where = "" if self.may_clear else f" The files as the first run left them are in {self._store / 'after'}."
+            cause = str(problem) or "It was interrupted."
+            raise SurehandError(self._secrets.text(f"The replay failed: {cause}{where}")) from None
+
+    def _restore(self, at_end: State, own: set[Path]) -> None:
+        """Nothing tells the replay's changes from a person's, so no version of a file is thrown away."""
+        now = self._disk.state()
+        for path in disk.unknown(now, self._at_start, at_end):
+            if path in own:
+                self.rescued[self._disk.copy(path, f"replay-{len(self.rescued) + 1}")] = path
+        for path in set(disk.unknown(at_end, now)) - own:
+            if copy := self._at_start[path].copy:
+                self.rescued[copy] = path
+        disk.put_back(now, at_end, own)
+
+
+def _stores() -> Path:
+    """A temporary folder may not outlast the power cut that makes it needed."""
+    return platformdirs.user_state_path("surehand", appauthor=False) / "copies"
+
+
+def left_over() -> list[Path]:
+    """The files as a run left them, from each replay that has not come to its end."""
+    return sorted(_stores().glob("*/after"))
 
 
 @contextmanager
 def replayer(plan: Plan, setup: Setup, twice: bool) -> Iterator[Replayer]:
-    store, made = Path(tempfile.mkdtemp(prefix="surehand-copies-")), None
+    try:
+        _stores().mkdir(parents=True, exist_ok=True)
+        store, made = Path(tempfile.mkdtemp(prefix="run-", dir=_stores())), None
+    except OSError as problem:
+        raise UsageError(f"No copies can be kept in {_stores()}: {problem.strerror}. Leave out --verify.") from None
     try:
         yield (made := Replayer(plan, setup, twice, store))
     finally:
         if not made or made.may_clear:
-            shutil.rmtree(store, ignore_errors=True)
+            for folder in (store / "before", store / "after"):
+                if not (made and any(copy.is_relative_to(folder) for copy in made.rescued)):
+                    shutil.rmtree(folder, ignore_errors=True)
+            with suppress(OSError):
+                store.rmdir()

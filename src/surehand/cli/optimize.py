@@ -1,5 +1,6 @@
 """`surehand optimize`."""
 
+import signal
 import sys
 from collections.abc import Sequence
 from itertools import groupby
@@ -24,12 +25,10 @@ from surehand.cli.options import (
     Yes,
     named_values,
 )
-from surehand.cli.running import print_json, report, settings_from
+from surehand.cli.running import plan_at, print_json, report, settings_from
 from surehand.cli.terminal import Terminal, console, plain
-from surehand.documents import read_document
 from surehand.errors import UsageError
 from surehand.events import Ended, Event, Planned, Result
-from surehand.files import load_plan, plan_from
 from surehand.loop.preflight import steps_and_inputs
 from surehand.vault import with_secrets
 
@@ -65,8 +64,7 @@ def optimize(
     from surehand import advice
 
     settings = settings_from(config, allow, secrets, model=model, logs=logs, background=background, desktop=desktop)
-    piped = "The plan on standard input"
-    plan = plan_from(read_document(sys.stdin.buffer, piped), piped) if file == "-" else load_plan(file)
+    plan = plan_at(file)
     if file != "-" and output.resolve() == Path(file).resolve():
         raise UsageError(f"--output names the plan itself. Give another file, so that {file} is kept.")
     if twice and not verify:
@@ -85,7 +83,12 @@ def optimize(
             terminal.show_result(event.result, "")
 
     setup = advice.Setup(settings, given, terminal, tell, private, window, yes, task)
+    for folder in advice.left_over():
+        said = f"A replay has not ended. If it was cut off, put back the files in {folder}, and remove that folder."
+        shown.print(plain(said, "yellow"))
     with terminal.interruptible():
+        if verify and sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is signal.SIG_DFL:
+            signal.signal(signal.SIGHUP, signal.getsignal(signal.SIGTERM))  # Closing the terminal restores the files.
         found = advice.optimize(plan, setup, output, verify, twice)
     if isinstance(found, Result):
         code = report(lambda: found, terminal, as_json, resumable=False)
