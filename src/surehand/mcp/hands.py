@@ -37,13 +37,16 @@ class Hands(Session):
         if not look.window:
             return View("The window has just closed. Look again.")
         own = main_window(look.windows, look.window).id
-        # A person may turn to another window before the agent's next step, which is meant for this one.
-        self._windows = [*(known for known in self._windows if known != own), own]
+        self._stay_in(own)
         if not picture:
             return View(self._text(look, own))
         data = io.BytesIO()
         annotated(self._camera.take(own), look.visible, self._settings).save(data, "PNG", compress_level=3)
         return View(self._text(look, own), data.getvalue())
+
+    def _stay_in(self, window: int) -> None:
+        """A person may turn to another window before the agent's next step, which is meant for this one."""
+        self._windows = [*(known for known in self._windows if known != window), window]
 
     def view_after(self, picture: bool) -> View:
         """What a plan did must reach the agent even if its window can no longer be read."""
@@ -83,9 +86,10 @@ class Hands(Session):
         self, steps: Sequence[Any], inputs: Mapping[str, object], window: str | None, yes: bool, task: str
     ) -> Result:
         earlier = {name: as_text(value) for name, value in self._read.items()}
-        if window:
-            self.view(window)
-        return self.run_plan(steps, earlier | dict(inputs), yes=yes, task=task)
+        # With no look, which would give "[12]" a meaning that the agent has not seen.
+        if window and (named := self._starting_window(window)) is not None:
+            self._stay_in(named)
+        return self.run_plan(steps, earlier | dict(inputs), window=window, yes=yes, task=task)
 
     def _carry_out(self, order: Order, run: Run, work: Callable[[Loop, Listener], Result]) -> Result:
         """A model wrote these steps, so they get the caution that a planner's get."""
