@@ -73,6 +73,7 @@ def test_a_name_cannot_lead_out_of_the_folder(name):
 def test_recipes_are_added_listed_shown_edited_and_removed(tmp_path, monkeypatch):
     (tmp_path / "hello.json").write_text(json.dumps({"inputs": {"who": "Ana"}, "steps": ['Type "Hello {who}"']}))
     assert outcome("recipes", "add", "hello.json", "--request", "Greet {who}")[0] == 0
+    assert "inputs: who" in outcome("recipes", "run", "hello", "--set", "whom=Bo", "--private")[1]["error"]
     store.path_of("broken").write_text("[")
     _, listed = outcome("recipes")
     assert ([each["task"] for each in listed["recipes"]], listed["damaged"][0]["name"]) == (["Greet {who}"], "broken")

@@ -31,7 +31,7 @@ from surehand.events import Result
 from surehand.files import edit_file, load_plan, plan_text
 from surehand.plan import Plan
 from surehand.quoting import names_in, unquoted
-from surehand.recipes import store
+from surehand.recipes import check_given, inputs_taken, store
 
 app = typer.Typer()
 recipes = typer.Typer(rich_markup_mode=None)
@@ -119,10 +119,9 @@ def run(
     settings = settings_from(
         config, allow, secrets, model=model, logs=logs, background=background, desktop=desktop, dry_run=dry_run
     )
-    given, terminal = (
-        check_inputs(store.named(name), named_values(inputs), settings, from_step),
-        Terminal(console(as_json)),
-    )
+    check_given(plan := store.named(name), given := named_values(inputs))
+    check_inputs(plan, given, settings, from_step)
+    terminal = Terminal(console(as_json))
     with connect(settings, private, terminal) as session:
 
         def work() -> Result:
@@ -185,6 +184,7 @@ def add(
     given = dict.fromkeys(names_in(request or ""))
     if unknown := given.keys() - names_in(plan_text(plan.model_copy(update={"task": None}))):
         raise UsageError(f"The request has {{{min(unknown)}}}, which no step uses.")
+    given |= dict.fromkeys(name for name in names_in(request or plan.task or "") if name in inputs_taken(plan))
     plan = plan.model_copy(update={"task": request or plan.task, "inputs": given | plan.inputs})
     _keep(Path(file).stem if name is None else name, plan, as_json)
 

@@ -1,7 +1,10 @@
 """Recipes: plans that were learnt from a run, and that the same request replays with no planner."""
 
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 
+from surehand.errors import UsageError
+from surehand.loop.preflight import name_given, names_used
 from surehand.plan import Plan
 from surehand.recipes import store
 from surehand.recipes.store import named
@@ -10,7 +13,7 @@ from surehand.settings import Settings
 if TYPE_CHECKING:
     from surehand.recipes.matching import Match
 
-__all__ = ["first_step", "named", "recipe_for"]
+__all__ = ["check_given", "first_step", "inputs_taken", "named", "recipe_for"]
 
 
 def recipe_for(request: str, settings: Settings) -> "Match | None":
@@ -20,6 +23,18 @@ def recipe_for(request: str, settings: Settings) -> "Match | None":
     from surehand.recipes.matching import find
 
     return find(request)
+
+
+def inputs_taken(recipe: Plan) -> set[str]:
+    return {name for step in recipe.steps for name in names_used(step)} - set(map(name_given, recipe.steps))
+
+
+def check_given(recipe: Plan, given: Collection[str]) -> None:
+    """With a name misspelt, the recipe would go on with the value that it was learnt with."""
+    known = recipe.inputs.keys() | {name for step in recipe.steps for name in names_used(step)}
+    if unused := [name for name in given if name not in known]:
+        listed = ", ".join(sorted(inputs_taken(recipe))) or "none"
+        raise UsageError(f'No step uses the input "{unused[0]:.60}". The recipe\'s inputs: {listed}.')
 
 
 def first_step(recipe: Plan, window: str | None, from_step: int | None) -> int | None:

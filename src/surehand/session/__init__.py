@@ -23,7 +23,7 @@ from surehand.person import Person
 from surehand.plan import Plan, Step
 from surehand.quoting import names_in
 from surehand.reader import NEEDS_A_MODEL, check_size, read_request
-from surehand.recipes import first_step, recipe_for, store
+from surehand.recipes import check_given, first_step, recipe_for, store
 from surehand.screen import Value
 from surehand.session.connection import Connection
 from surehand.settings import Settings
@@ -81,7 +81,7 @@ class Session(Connection):
         task: str | None = None,
     ) -> Result:
         """Replay a recipe by its name. If a model is set, it repairs a step that no longer fits."""
-        plan = store.named(name)
+        check_given(plan := store.named(name), inputs or {})
         with self._discreetly():
             steps, run = self._prepared(plan, inputs, window, first_step(plan, window, from_step))
             return self._replay(name, plan, steps, run, Order(plan.task or name, task, yes, plan.steps, from_step))
@@ -169,6 +169,7 @@ class Session(Connection):
         values = {name: SecretStr(value) if name in plan.secrets else value for name, value in found.values.items()}
         with self._discreetly():
             try:
+                check_given(plan, inputs)
                 steps, run = self._prepared(
                     plan, {**inputs, **values}, window, first_step(plan, window, order.from_step)
                 )
