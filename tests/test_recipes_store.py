@@ -9,8 +9,9 @@ from conftest import command, outcome
 
 from surehand import UsageError
 from surehand.files import load_plan
-from surehand.recipes import named, store
+from surehand.recipes import first_step, is_in_doubt, named, store
 from surehand.recipes.matching import find
+from surehand.screen import Box, Window
 
 sys.path.append(str(Path(__file__).parents[1]))
 from benchmarks import recipes_requests as requests
@@ -42,6 +43,23 @@ def test_a_request_that_reads_in_two_ways_or_gives_an_unused_value_finds_none():
 def test_a_word_that_is_typed_as_it_was_learnt_must_keep_its_case():
     keep("title", "Call it Report", text="Report")
     assert (bool(find("call it Report")), find("Call it REPORT")) == (True, None)
+
+
+def test_the_window_that_a_recipe_was_learnt_in_gives_way_unless_it_was_asked_for():
+    def recipe(task, target='"a.txt - Mousepad"'):
+        return load_plan({"task": task, "steps": [f"Switch to {target}", "Press F5"]})
+
+    own, twin, other = (
+        Window(id=number, title="", application=name, process=number, box=Box(0, 0, 9, 9))
+        for number, name in enumerate(("mousepad", "mousepad", "thunar"))
+    )
+    for task, doubts in (
+        ("Reload it", [False, False, True, True]),
+        ("Reload in Mousepad", [False, False, True, False]),
+    ):
+        assert [is_in_doubt(recipe(task), own, front) for front in (None, own, twin, other)] == doubts
+    plans = recipe("Reload it"), recipe("Reload it", "Mousepad"), recipe('Switch to "a.txt - Mousepad"; press F5')
+    assert [first_step(plan, "b.txt", None) for plan in plans] == [2, None, None]
 
 
 @pytest.mark.parametrize("damage", [b"steps: [", b"\xff\x00\xfe", b"", b"format: 2\nsteps: [Press F5]", b"task: Hum"])

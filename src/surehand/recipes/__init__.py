@@ -6,14 +6,16 @@ from typing import TYPE_CHECKING
 from surehand.errors import UsageError
 from surehand.loop.preflight import name_given, names_used
 from surehand.plan import Plan
+from surehand.quoting import names_in, quote, unquoted
 from surehand.recipes import store
 from surehand.recipes.store import named
+from surehand.screen import Window
 from surehand.settings import Settings
 
 if TYPE_CHECKING:
     from surehand.recipes.matching import Match
 
-__all__ = ["check_given", "first_step", "inputs_taken", "named", "recipe_for"]
+__all__ = ["check_given", "first_step", "inputs_taken", "is_in_doubt", "named", "recipe_for"]
 
 
 def recipe_for(request: str, settings: Settings) -> "Match | None":
@@ -37,7 +39,23 @@ def check_given(recipe: Plan, given: Collection[str]) -> None:
         raise UsageError(f'No step uses the input "{unused[0]:.60}". The recipe\'s inputs: {listed}.')
 
 
+def _learnt_window(recipe: Plan) -> str | None:
+    """The title of the window that it happened to be learnt in. None if the request or the plan's writer chose it."""
+    first, title = recipe.steps[0], unquoted(recipe.steps[0].target or "")
+    by_title = first.action == "switch" and len(recipe.steps) > 1 and first.target == quote(title)
+    return title if by_title and title.casefold() not in (recipe.task or "").casefold() else None
+
+
+def is_in_doubt(recipe: Plan, own: Window, front: Window | None) -> bool:
+    """Whether the request may mean the window in front, and not the recipe's own. "Save it" does."""
+    from surehand.recipes.caution import shares_a_word
+
+    title = _learnt_window(recipe)
+    if not title or names_in(title) or not front or front.id == own.id:
+        return False
+    return front.application == own.application or not shares_a_word(f"{title} {own.application}", recipe.task or "")
+
+
 def first_step(recipe: Plan, window: str | None, from_step: int | None) -> int | None:
     """A window that is named takes the place of the one that the recipe was learnt in."""
-    switches = recipe.steps[0].action == "switch" and len(recipe.steps) > 1
-    return 2 if window and switches and from_step is None else from_step
+    return 2 if window and _learnt_window(recipe) and from_step is None else from_step

@@ -86,7 +86,7 @@ def _of_step(task: str, seen: Seen, last: bool) -> Iterator[str]:
         yield f'picks "{unasked[0]:.60}", which the request does not name'
     elif control and is_one_of_many(seen) and not _says_which(seen, task):
         yield f"picks one {control} of several, and the request does not say which"
-    elif control and not (names_in(said) or choices(seen) or _shares_a_word(control.name, task)) and _may_be_data(seen):
+    elif control and not (names_in(said) or choices(seen) or shares_a_word(control.name, task)) and _may_be_data(seen):
         yield f"picks the {control}, which the request does not name"
 
 
@@ -99,13 +99,13 @@ def _literals(given: object) -> str:
 def _is_asked_for(name: str, task: str, seen: Seen) -> bool:
     """An item by its whole name; an option of a form in any words."""
     is_option = seen.step.action == "select" and bool(seen.step.target) and not re.search(r"\d", name)
-    return occurs(name, task) or (is_option and _shares_a_word(name, task))
+    return occurs(name, task) or (is_option and shares_a_word(name, task))
 
 
 def _says_which(seen: Seen, task: str) -> bool:
     said = f"{seen.step.target or ''} {seen.step.text if seen.step.action == 'select' else ''}"
     rest = re.sub(re.escape(seen.control.name if seen.control else ""), " ", said, flags=re.I)
-    return bool(names_in(said)) or _shares_a_word(re.sub(r"\b(?:row|button|link|field)\b", "", rest), task)
+    return bool(names_in(said)) or shares_a_word(re.sub(r"\b(?:row|button|link|field)\b", "", rest), task)
 
 
 def _may_be_data(seen: Seen) -> bool:
@@ -118,7 +118,7 @@ def _may_be_data(seen: Seen) -> bool:
     return seen.step.action != "read" and (headline or ticks or in_row or control.type in ITEMS)
 
 
-def _shares_a_word(name: str, task: str) -> bool:
+def shares_a_word(name: str, task: str) -> bool:
     def stems(text: str) -> set[str]:
         return {word[:5] for word in re.findall(r"\w+", unquoted(text).casefold()) if not is_grammar(word)}
 

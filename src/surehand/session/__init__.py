@@ -23,8 +23,8 @@ from surehand.person import Person
 from surehand.plan import Plan, Step
 from surehand.quoting import names_in
 from surehand.reader import NEEDS_A_MODEL, check_size, read_request
-from surehand.recipes import check_given, first_step, recipe_for, store
-from surehand.screen import Value
+from surehand.recipes import check_given, first_step, is_in_doubt, recipe_for, store
+from surehand.screen import Value, main_window
 from surehand.session.connection import Connection
 from surehand.settings import Settings
 from surehand.vault import with_secrets
@@ -174,7 +174,10 @@ class Session(Connection):
                     plan, {**inputs, **values}, window, first_step(plan, window, order.from_step)
                 )
                 if self._settings.has_model and (first := steps[0].filled(run.inputs)).action == "switch":
-                    find_window(first.target or "", self._desktop.windows(), self._desktop)
+                    own = find_window(first.target or "", windows := self._desktop.windows(), self._desktop)
+                    front = next((each for each in windows if each.id == run.window), None)
+                    if order.from_step is None and is_in_doubt(plan, main_window(windows, own), front):
+                        return None
             except (UsageError, NotReady) as problem:
                 if self._settings.has_model and order.from_step is None:
                     return None
