@@ -101,6 +101,7 @@ def test_a_run_that_holds_a_judgement_is_not_learnt(site):
         ("Note Bo. What is the reference?", 'Type "Bo" into Name', None, "answer"),
         ("Note the Finnish branch", "Click Mark in the row for Turku", None, '"Turku"'),
         ("Note the Oslo branch", "Click Mark in the first row", None, "does not say which"),
+        ("Note Cy, with the password hunter2", 'Type "Cy" into Name', None, "spells out a secret"),
         ("Note twice the reference", 'Type "9422" into Code', "sum", "worked out"),
         ("Note the floor", 'Type "seventh floor" into Code', "floor", "copied"),
     ]

@@ -11,6 +11,7 @@ from surehand import UsageError
 from surehand.files import load_plan
 from surehand.recipes import first_step, is_in_doubt, named, store
 from surehand.recipes.matching import find
+from surehand.recipes.wording import spelt_out_in
 from surehand.screen import Box, Window
 
 sys.path.append(str(Path(__file__).parents[1]))
@@ -60,6 +61,12 @@ def test_the_window_that_a_recipe_was_learnt_in_gives_way_unless_it_was_asked_fo
         assert [is_in_doubt(recipe(task), own, front) for front in (None, own, twin, other)] == doubts
     plans = recipe("Reload it"), recipe("Reload it", "Mousepad"), recipe('Switch to "a.txt - Mousepad"; press F5')
     assert [first_step(plan, "b.txt", None) for plan in plans] == [2, None, None]
+
+
+def test_a_secret_is_known_by_the_words_of_a_request():
+    said = ["My password is hunter2.", "Open http://bo:hunter2@localhost", 'Open "http://h/?a=1&api_key=hunter2&b=2"']
+    assert [[value for _, value in spelt_out_in(text)] for text in said] == [["hunter2"]] * 3
+    assert not [*spelt_out_in('Open http://localhost:8000/a@b; type "{pw}" into Password; press the key F12')]
 
 
 @pytest.mark.parametrize("damage", [b"steps: [", b"\xff\x00\xfe", b"", b"format: 2\nsteps: [Press F5]", b"task: Hum"])
@@ -112,7 +119,11 @@ def test_recipes_are_added_listed_shown_edited_and_removed(tmp_path, monkeypatch
 
 @pytest.mark.parametrize(
     "plan",
-    [['Type "hunter2" into Password'], {"inputs": {"pw": "hunter2"}, "secrets": ["pw"], "steps": ['Type "{pw}"']}],
+    [
+        ['Type "hunter2" into Password'],
+        {"inputs": {"pw": "hunter2"}, "secrets": ["pw"], "steps": ['Type "{pw}"']},
+        {"inputs": {"pw": "hunter2"}, "steps": ['Type "{pw}" into Password']},
+    ],
 )
 def test_a_plan_with_a_secret_in_it_is_not_added(plan):
     code, refused = outcome("recipes", "add", "-", "door", stdin=json.dumps(plan))

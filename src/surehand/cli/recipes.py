@@ -133,10 +133,11 @@ def run(
 def _keep(name: str, plan: Plan, as_json: bool) -> None:
     from surehand.safeguard.meaning import is_secret
 
-    if stored := [key for key in plan.secrets if plan.inputs.get(key) is not None]:
+    hidden = [step for step in plan.steps if step.action == "type" and is_secret(unquoted(step.target or ""))]
+    names = [*plan.secrets, *(key for step in hidden for key in names_in(step.text or ""))]
+    if stored := [key for key in names if plan.inputs.get(key) is not None]:
         raise UsageError(f'The secret "{stored[0]}" has a default, and a recipe stores no secret. Leave it empty.')
-    literal = (step for step in plan.steps if step.action == "type" and step.text and not names_in(step.text))
-    if spelt := next((step for step in literal if is_secret(unquoted(step.target or ""))), None):
+    if spelt := next((step for step in hidden if step.text and not names_in(step.text)), None):
         raise UsageError(
             f"Step {spelt.number} spells out a password or key, and a recipe stores no secret. "
             'Write "{password}" there, and add `secrets: [password]`.'

@@ -20,6 +20,7 @@ from surehand.recipes.inputs import Inputs, inputs_of, name_for, new_name, occur
 from surehand.recipes.lesson import Notebook, Seen, Unfit, texts_of
 from surehand.recipes.proofs import Prover
 from surehand.recipes.targets import as_a_setting, named, with_switches
+from surehand.recipes.wording import spelt_out_in
 from surehand.safeguard.meaning import is_secret
 from surehand.secrets import MASK, Secrets
 
@@ -42,6 +43,8 @@ def learn(
         raise Unfit("No step did anything.")
     taken = {*run.inputs, *run.values, *names_in(request + texts_of([each.step for each in seen]))}
     secrets = _secrets(seen, run, taken)
+    for name, value in spelt_out_in(request):
+        secrets.add(value, new_name(name, {*taken, *secrets.names.values()}))
     spelt_out, request = secrets.are_in(request), secrets.text(request, named=True)
     if len(request) > LONGEST_SENTENCE:
         request = ""

@@ -2,13 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from surehand.quoting import QUOTE, Masked
 from surehand.safeguard.grammar import concepts_of, read_name
 
 _WORD = re.compile(rf"{QUOTE}|[\r\n]\s*+|[(]|[^\s\x02]*[^\s\x02,;:!?.)]|[,;:!?.)]")
+_IN_AN_ADDRESS = re.compile(
+    r"(?:://[^\s/:@]++:(?=[^\s/@]++@)|[?&#](\w{0,20}(?:token|secret|password|api_?key))=)([^\s&@{\"'”’]+)", re.I
+)
 _PLAIN_TEXT = {".txt", ".text", ".md", ".log"}
 _TIME = re.compile(
     r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|may|june|july|august|september|october"
@@ -79,6 +83,19 @@ def words_of(masked: Masked) -> list[Word]:
         while words and not words[end].quoted and words[end].text.casefold() in ("please", ".", ",", ";", "!"):
             del words[end]
     return words
+
+
+def spelt_out_in(request: str) -> Iterator[tuple[str, str]]:
+    """A name for each secret that its words give away, and its value. No step need have typed it."""
+    for found in _IN_AN_ADDRESS.finditer(request):
+        yield found[1] or "password", found[2]
+    words = [word for word in words_of(Masked(request)) if word.quoted or word.text not in (":", "=", "is", "to")]
+    for name, value in pairwise(words):
+        has_digit = bool(re.fullmatch(r"\S*\d\S*", value.text))
+        password = re.fullmatch(r"pass(?:word|wort|phrase|code)|pin", name.text, re.I) and (value.quoted or has_digit)
+        key = re.fullmatch(r"token|key|secret", name.text, re.I) and has_digit and len(value.text) > 11
+        if (password or key) and len(value.text) > 3 and not (name.quoted or "{" in value.text):
+            yield name.text, value.text
 
 
 def shape_of(value: str) -> str | None:
