@@ -47,6 +47,9 @@ class Keeper:
             reason = " ".join(draft.reservations[:_MOST_TOLD])
         except (Unfit, UsageError) as problem:
             reason = str(problem)
+        except Exception as problem:  # noqa: BLE001
+            # The work is done, and a traceback would invite doing it twice.
+            reason = run.secrets.text(f"Learning failed, which is a fault in Surehand: {problem!r:.200}")
         return replace(result, recipe_note=f"It was not kept as a recipe. {reason}") if told else result
 
     def leave_draft(self, result: Result) -> None:
