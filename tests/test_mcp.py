@@ -66,9 +66,8 @@ def test_an_agent_works_across_two_applications_and_cannot_agree_to_a_deletion(t
         await plan(client, "Choose File > Save As", 'Type "{path}" into Name', save, inputs={"path": str(note)})
         assert eventually(lambda: note.exists() and note.read_text()) == "42"
 
-        assert not (await plan(client, {"instruction": f"Click {seven}", "timeout": 0.2}, window="galculator"))[
-            "finished"
-        ]
+        stale = await plan(client, {"instruction": f"Click {seven}", "timeout": 0.2}, window="galculator")
+        assert (stale["finished"], stale["saw"]["acted"]) == (False, False)
         picture = (await client.call_tool("look", {"window": "galculator", "picture": True})).content[1]
         assert Image.open(io.BytesIO(b64decode(picture.data))).width < 800
         assert (await plan(client, "Click C"))["look"].startswith('Window "galculator"')

@@ -119,9 +119,8 @@ def run(
     settings = settings_from(
         config, allow, secrets, model=model, logs=logs, background=background, desktop=desktop, dry_run=dry_run
     )
-    check_given(plan := store.named(name), given := named_values(inputs))
-    check_inputs(plan, given, settings, from_step)
-    terminal = Terminal(console(as_json))
+    check_given(plan := store.named(name), values := named_values(inputs))
+    given, terminal = check_inputs(plan, values, settings, from_step), Terminal(console(as_json))
     with connect(settings, private, terminal) as session:
 
         def work() -> Result:

@@ -1,7 +1,9 @@
 """Recipes: plans that were learnt from a run, and that the same request replays with no planner."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
+
+from pydantic import SecretStr
 
 from surehand.errors import UsageError
 from surehand.loop.preflight import name_given, names_used
@@ -31,10 +33,10 @@ def inputs_taken(recipe: Plan) -> set[str]:
     return {name for step in recipe.steps for name in names_used(step)} - set(map(name_given, recipe.steps))
 
 
-def check_given(recipe: Plan, given: Collection[str]) -> None:
+def check_given(recipe: Plan, given: Mapping[str, object]) -> None:
     """With a name misspelt, the recipe would go on with the value that it was learnt with."""
     known = recipe.inputs.keys() | {name for step in recipe.steps for name in names_used(step)}
-    if unused := [name for name in given if name not in known]:
+    if unused := [name for name in given if name not in known and not isinstance(given[name], SecretStr)]:
         listed = ", ".join(sorted(inputs_taken(recipe))) or "none"
         raise UsageError(f'No step uses the input "{unused[0]:.60}". The recipe\'s inputs: {listed}.')
 

@@ -176,7 +176,7 @@ class Session(Connection):
                 if self._settings.has_model and (first := steps[0].filled(run.inputs)).action == "switch":
                     own = find_window(first.target or "", windows := self._desktop.windows(), self._desktop)
                     front = next((each for each in windows if each.id == run.window), None)
-                    if order.from_step is None and is_in_doubt(plan, main_window(windows, own), front):
+                    if not (window or order.from_step) and is_in_doubt(plan, main_window(windows, own), front):
                         return None
             except (UsageError, NotReady) as problem:
                 if self._settings.has_model and order.from_step is None:
