@@ -57,6 +57,8 @@ class Replayer:
             second = try_out(plan, self._second_setup(first))
             found = list(disk.differences(self._at_start, at_end, self._disk.state()))
         result = second.result
+        if not result.finished and self._setup.person.cancelled:
+            return Replay(reason="The replay was interrupted.", logs=result.logs), None
         compared = [str(path) for path in disk.changed(self._at_start, at_end)]
         if not result.finished:
             where = f" at its step {result.stopped_at['number']}" if result.stopped_at else ""
