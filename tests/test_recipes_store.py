@@ -87,6 +87,8 @@ def test_a_file_that_was_changed_by_hand_is_found_by_its_new_words():
     assert find("Hum")
     store.path_of("a").write_text("task: Whistle\nsteps: [Press F5]\n")
     assert (find("Hum"), find("Whistle").name) == (None, "a")
+    store.path_of("a").write_text("task: Greet {who}\nsteps: ['Type \"{who}\"']\n")
+    assert (find("Greet Bo").values, named("a").inputs) == ({"who": "Bo"}, {"who": None})
 
 
 @pytest.mark.parametrize("name", ["../a", "a/b", "", ".index", "NUL", "a" * 61])

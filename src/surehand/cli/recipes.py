@@ -31,7 +31,7 @@ from surehand.events import Result
 from surehand.files import edit_file, load_plan, plan_text
 from surehand.plan import Plan
 from surehand.quoting import names_in, unquoted
-from surehand.recipes import check_given, inputs_taken, store
+from surehand.recipes import check_given, store
 
 app = typer.Typer()
 recipes = typer.Typer(rich_markup_mode=None)
@@ -184,7 +184,6 @@ def add(
     given = dict.fromkeys(names_in(request or ""))
     if unknown := given.keys() - names_in(plan_text(plan.model_copy(update={"task": None}))):
         raise UsageError(f"The request has {{{min(unknown)}}}, which no step uses.")
-    given |= dict.fromkeys(name for name in names_in(request or plan.task or "") if name in inputs_taken(plan))
     plan = plan.model_copy(update={"task": request or plan.task, "inputs": given | plan.inputs})
     _keep(Path(file).stem if name is None else name, plan, as_json)
 

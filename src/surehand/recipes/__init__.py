@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING
 from pydantic import SecretStr
 
 from surehand.errors import UsageError
-from surehand.loop.preflight import name_given, names_used
+from surehand.loop.preflight import names_used
 from surehand.plan import Plan
 from surehand.quoting import names_in, quote, unquoted
 from surehand.recipes import store
-from surehand.recipes.store import named
+from surehand.recipes.store import inputs_taken, named
 from surehand.screen import Window
 from surehand.settings import Settings
 
 if TYPE_CHECKING:
     from surehand.recipes.matching import Match
 
-__all__ = ["check_given", "first_step", "inputs_taken", "is_in_doubt", "named", "recipe_for"]
+__all__ = ["check_given", "first_step", "is_in_doubt", "named", "recipe_for"]
 
 
 def recipe_for(request: str, settings: Settings) -> "Match | None":
@@ -27,10 +27,6 @@ def recipe_for(request: str, settings: Settings) -> "Match | None":
     from surehand.recipes.matching import find
 
     return find(request)
-
-
-def inputs_taken(recipe: Plan) -> set[str]:
-    return {name for step in recipe.steps for name in names_used(step)} - set(map(name_given, recipe.steps))
 
 
 def check_given(recipe: Plan, given: Mapping[str, object]) -> None:

@@ -13,7 +13,9 @@ import platformdirs
 
 from surehand.errors import UsageError
 from surehand.files import load_plan, save_plan, write_whole
+from surehand.loop.preflight import name_given, names_used
 from surehand.plan import Plan
+from surehand.quoting import names_in
 
 DRAFT = "recipe.yaml"
 """In a run's log folder."""
@@ -56,9 +58,16 @@ def existing(name: str) -> Path:
     raise UsageError(f'There is no recipe "{name}". {cure}')
 
 
+def inputs_taken(recipe: Plan) -> set[str]:
+    return {name for step in recipe.steps for name in names_used(step)} - set(map(name_given, recipe.steps))
+
+
 def named(name: str) -> Plan:
     """Raises UsageError if there is none, or if it is damaged."""
-    return load_plan(existing(name))
+    plan = load_plan(existing(name))
+    # Whether or not it is declared, a name in the request is an input, and its braces are never typed.
+    unlisted = [key for key in names_in(plan.task or "") if key not in plan.inputs and key in inputs_taken(plan)]
+    return plan.model_copy(update={"inputs": plan.inputs | dict.fromkeys(unlisted)})
 
 
 def _attic(name: str) -> Path:
