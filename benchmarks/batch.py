@@ -135,9 +135,9 @@ def _audit(task: str, received: list[str]) -> tuple[int, ...]:
     )
 
 
-def speed(count: int) -> None:
+def speed(most: int) -> None:
     row = table("Desktops", "Rows a minute", "Peak memory, MB", *_AUDIT)
-    for desktops in (1, 2):
+    for desktops, count in ((1, max(1, most // 5)), (2, most)):
         with (
             _form() as (page, received),
             _surehand(*_batch(page, count, f"speed{desktops}", "--desktops", desktops)) as run,

@@ -10,7 +10,7 @@ from base64 import b64decode
 from pathlib import Path
 
 import pytest
-from conftest import eventually
+from conftest import command, eventually
 from mcp import Client, StdioServerParameters
 from mcp.types import ElicitResult
 from PIL import Image
@@ -149,6 +149,16 @@ def test_a_cancelled_plan_goes_no_further_and_an_abandoned_question_is_not_answe
         folder = talk(conversation, "--private", elicitation_callback=human)
         eventually(lambda: not folder.exists() and not members(str(folder), set()))
     assert not marker.exists()
+
+
+def test_steps_for_a_window_that_has_closed_reach_no_other(display):
+    async def conversation(client):
+        await plan(client, "Open mousepad", "Open galculator")
+        assert command("run", "Close galculator").returncode == 0
+        assert "has closed" in await said(client, "run_plan", steps=['Type "12"'])
+        assert await said(client, "read", control="the document", window="Mousepad") == ""
+
+    talk(conversation)
 
 
 def test_with_no_display_each_tool_says_so():

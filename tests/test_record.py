@@ -204,7 +204,6 @@ def test_qt_menus_lists_and_a_dialog(hand, tmp_path):
         hand.click("Terms", "OK")
         (window,) = eventually(lambda: [w for w in hand.desktop.windows() if w.active and not w.dialog])
         hand.do("mousemove", window.box.right - 10, window.box.y - 10, "click", 1)
-        hand.desktop.close_window(window.id)  # A private desktop's close buttons do nothing.
         eventually(lambda: not hand.desktop.windows())
     assert hand.steps[1:] == [
         *("Choose Tools > Export > As text", 'Select "Large" in Size', 'Double-click "Seat 2"', "Click Terms"),

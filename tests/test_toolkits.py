@@ -1,6 +1,6 @@
 """What toolkits report wrongly or late, in real applications."""
 
-from conftest import serving
+from conftest import eventually, serving
 
 
 def hurried(instruction):
@@ -115,6 +115,12 @@ def test_a_run_follows_an_import_dialog_to_its_document_and_verifies_a_formula(d
     assert desktop.run(f"Open mousepad; open LibreOffice Calc {tmp_path}/sums.csv; click OK").finished
     result = desktop.run('Type "=A1+B1" into C1; read the sheet as rows')
     assert (result.values, result.unconfirmed) == ({"rows": [["2", "3", "5"]]}, [])
+
+
+def test_enter_waits_for_a_dialogs_default_button(desktop, tmp_path):
+    named = {"instruction": "Type the path into Name", "text": f"{tmp_path}/a.txt\n"}
+    assert desktop.run_plan(["Open mousepad", 'Type "x"', "Choose File > Save As", named]).finished
+    assert eventually((tmp_path / "a.txt").exists)
 
 
 def test_gtk_4_menus_drop_downs_and_buttons(desktop, tmp_path):

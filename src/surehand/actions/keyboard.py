@@ -7,7 +7,7 @@ import unicodedata
 from rapidfuzz import fuzz
 
 from surehand.actions import dates
-from surehand.actions.move import Aim, Move, changed
+from surehand.actions.move import GRACE_SECONDS, Aim, Move, changed
 from surehand.checks import Verdict
 from surehand.errors import CutShort, NotReady, SurehandError
 from surehand.keys import Chord, check_typable, parse_keys
@@ -19,6 +19,7 @@ from surehand.safeguard.programs import is_terminal
 from surehand.screen import UNSURE, Control, Layer, Look, skeleton
 
 _KEY_OF = {"\n": "Enter", "\t": "Tab"}
+_ENTER = ("Enter",)
 _BUTTON_DOWN_SECONDS = 0.25
 """A keypad shows a key's button pressed for up to so long, and meanwhile drops that key."""
 _COPY_SECONDS = 0.1
@@ -28,6 +29,10 @@ _TYPOGRAPHY = str.maketrans("“”„‘’–—\xa0", '"""\'\'-- ')
 def _is_keypad(look: Look) -> bool:
     writing = look.focused is not None and "editable" in look.focused.states
     return not writing and {c.name for c in look.visible if c.type == "Button"} >= set("0123456789")
+
+
+def _default_is_disabled(look: Look) -> bool:
+    return any({"default", "disabled"} <= set(control.states) for control in look.visible)
 
 
 def _only_copies(keys: tuple[Chord, ...], look: Look) -> bool:
@@ -42,7 +47,7 @@ class Keys(Move):
 
     _first = Look(None)
     """The look from before the first part."""
-    _sent_at = 0.0
+    _sent_at = _held_since = 0.0
 
     def keys(self) -> tuple[Chord, ...]:
         raise NotImplementedError
@@ -50,9 +55,18 @@ class Keys(Move):
     def _part(self, into: Control | None = None) -> tuple[Chord, ...]:
         left = self.keys()[self.sent :]
         part = left[: judged_together(left, into or self.before.focused, self.before)]
+        if part[1:] and part[-1] == _ENTER and _default_is_disabled(self.before):
+            return part[:-1]
         if not into and _is_keypad(self.before):
             return part[: next((index for index, key in enumerate(part) if key in part[:index]), None)]
         return part
+
+    def _await_default(self, look: Look) -> None:
+        """GTK's file dialog enables Save a moment after a name is typed, and until then Enter does nothing."""
+        if self.keys()[self.sent :][:1] == (_ENTER,) and _default_is_disabled(look):
+            self._held_since = self._held_since or time.monotonic()
+            if time.monotonic() < self._held_since + min(GRACE_SECONDS, (self.step.timeout or GRACE_SECONDS * 2) / 2):
+                raise NotReady("The default button is disabled.")
 
     def awaits_more(self, look: Look) -> bool:
         old, now = self.before, look
@@ -71,7 +85,7 @@ class Press(Keys):
     telling = False
 
     def aim(self, look: Look) -> None:
-        return None
+        self._await_default(look)
 
     def keys(self) -> tuple[Chord, ...]:
         return parse_keys(self.step.text or "")
@@ -127,6 +141,7 @@ class Type(Keys):
 
     def aim(self, look: Look) -> Aim | None:
         if self.unfinished:
+            self._await_default(look)
             return None
         if self.words:
             # A date is one field, unless the words name a part of it.

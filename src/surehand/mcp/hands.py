@@ -8,8 +8,9 @@ from typing import Any
 from surehand.actions.move import Run
 from surehand.conduct import Order
 from surehand.desktop.pixels import unread
-from surehand.errors import SurehandError
+from surehand.errors import SurehandError, UsageError
 from surehand.events import Listener, Result
+from surehand.files import load_plan
 from surehand.listing import listing, quoted
 from surehand.loop import Loop
 from surehand.plan import as_text
@@ -86,10 +87,13 @@ class Hands(Session):
         self, steps: Sequence[Any], inputs: Mapping[str, object], window: str | None, yes: bool, task: str
     ) -> Result:
         earlier = {name: as_text(value) for name, value in self._read.items()}
+        plan, open_ones = load_plan(steps), {each.id for each in self._desktop.windows()}
+        if not window and {*self._windows[-1:]} - open_ones and plan.steps[0].action not in ("open", "switch"):
+            raise UsageError("The current window has closed since the last look, so nothing was done. Look again.")
         # With no look, which would give "[12]" a meaning that the agent has not seen.
         if window and (named := self._starting_window(window)) is not None:
             self._stay_in(named)
-        return self.run_plan(steps, earlier | dict(inputs), window=window, yes=yes, task=task)
+        return self.run_plan(plan, earlier | dict(inputs), window=window, yes=yes, task=task)
 
     def _carry_out(self, order: Order, run: Run, work: Callable[[Loop, Listener], Result]) -> Result:
         """A model wrote these steps, so they get the caution that a planner's get."""

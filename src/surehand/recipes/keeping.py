@@ -1,11 +1,12 @@
 """Decides what becomes of a finished run: a recipe, a draft in its log folder, or nothing."""
 
+import json
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from surehand.errors import SurehandError, UsageError
 from surehand.events import Result
-from surehand.files import save_plan
+from surehand.files import plan_text, write_whole
 from surehand.loop import Loop
 from surehand.plan import Plan
 from surehand.recipes import store
@@ -57,5 +58,6 @@ class Keeper:
         if result.finished and result.logs:
             with suppress(OSError, UsageError):
                 (result.logs / store.DRAFT).unlink(missing_ok=True)
-                if self.draft:
-                    save_plan(self.draft.plan, result.logs / store.DRAFT)
+                if self.draft:  # On one line, so that every text file of a log is JSON Lines.
+                    line = json.dumps(json.loads(plan_text(self.draft.plan, as_json=True)), ensure_ascii=False)
+                    write_whole(result.logs / store.DRAFT, f"{line}\n")

@@ -17,7 +17,7 @@ from surehand.loop.preflight import name_given, names_used
 from surehand.plan import Plan
 from surehand.quoting import names_in
 
-DRAFT = "recipe.yaml"
+DRAFT = "recipe.json"
 """In a run's log folder."""
 _SUFFIX = ".yaml"
 _INDEX, _INDEX_FORMAT = ".index.json", 1
