@@ -53,7 +53,7 @@ def test_constants():
     known = {}
     for namespace in NAMESPACES:
         known |= dict(re.findall(r"^(\w+): [\w.]+ = (-?\d+)$", source(namespace), re.M))
-    ours = {name: value for name, value in vars(sdk).items() if not name.startswith("__")}
+    ours = {name: value for name, value in vars(sdk).items() if name[0].isalpha()}  # pytest adds "@py_builtins".
     ours |= {f"UIA_{name}ControlTypeId": number for number, name in properties.CONTROL_TYPES.items()}
     assert len(ours) > 250
     assert {name: value % 2**32 for name, value in ours.items()} == {name: int(known[name]) % 2**32 for name in ours}

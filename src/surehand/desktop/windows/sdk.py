@@ -233,6 +233,7 @@ ToggleState_Indeterminate = 2
 ToggleState_On = 1
 TokenIntegrityLevel = 0x19
 TreeScope_Children = 2
+TreeScope_Descendants = 4
 TreeScope_Subtree = 7
 UIA_AriaPropertiesPropertyId = 30102
 UIA_AriaRolePropertyId = 30101
