@@ -23,7 +23,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 def pytest_ignore_collect(collection_path):
     """The desktops' contract runs on both systems, and the tests of each system's applications on that one."""
     if collection_path.name.startswith("test_") and collection_path.name != "test_contract.py":
-        return (collection_path.parent.name == "windows") != WINDOWS
+        return (collection_path.parent.name == "windows") != WINDOWS or None  # False would overrule --ignore.
     return None
 
 
