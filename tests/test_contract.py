@@ -124,11 +124,20 @@ def test_a_modal_dialog_hides_and_protects_its_window(stage):
 def test_a_drop_down_belongs_to_the_look_until_it_is_dismissed(stage):
     stage.find("Book")
     box = next(control.name for control in stage.look().visible if control.type == "ComboBox")
-    stage.click(box, "ComboBox")
-    # Wine takes the foreground from Qt at its first pop-up, and Qt then closes that. The loop opens it again too.
-    if WINDOWS and stage.look() and not any(window.active for window in stage.desktop.windows()):
+
+    def opens():
         stage.click(box, "ComboBox")
-    assert stage.find("Large").layer is Layer.POPUP
+        deadline = time.monotonic() + (5 if WINDOWS else 60)
+        while True:
+            late = time.monotonic() > deadline
+            if any((c.name, c.layer) == ("Large", Layer.POPUP) for c in stage.look().visible):
+                return True
+            if late:
+                return False
+
+    # Wine takes the foreground from Qt at its first pop-up, sooner or later, and Qt then closes that. The loop opens it
+    # again too.
+    assert any(opens() for _ in range(3 if WINDOWS else 1))
     stage.desktop.dismiss()
     eventually(lambda: all(control.layer is not Layer.POPUP for control in stage.look().visible))
 
