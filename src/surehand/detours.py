@@ -44,13 +44,9 @@ def _content(control: Control) -> tuple[object, ...]:
     return control.type, control.name, control.value, frozenset(control.states) - passing
 
 
-def _is_cell(control: Control) -> bool:
-    return control.type == "DataItem" and "editable" in control.states
-
-
 def key_of(control: Control) -> str:
     """A spreadsheet builds its cells anew whenever it likes."""
-    return f"{control.window} {control.name}" if _is_cell(control) and control.name else control.id
+    return f"{control.window} {control.name}" if control.is_cell and control.name else control.id
 
 
 def own_controls(look: Look) -> list[Control]:
@@ -92,7 +88,7 @@ class Scene:
         in_page = any(c.layer is Layer.PAGE for c in look.controls)  # A browser's title comes late.
         notices = {c.id: c.text for c in look.controls if (c.type, c.layer) == ("Text", Layer.WINDOW) and not in_page}
         shown = tuple(_content(c) for c in own_controls(look) if c.id not in notices)
-        cells = frozenset((c.name, c.value) for c in look.controls if _is_cell(c) and c.value)
+        cells = frozenset((c.name, c.value) for c in look.controls if c.is_cell and c.value)
         # A window that changed as it was read can still equal an earlier look. A page may be on its way to another.
         whole = look.controls and not ((look.loading and in_page) or look.cut or any(c.drawn for c in look.controls))
         windows = sum(other.process == window.process for other in look.windows)
@@ -103,7 +99,7 @@ class Scene:
             window=window.id,
             title=window.title,
             focus=key_of(focus) if focus else "",
-            cursor="" if focus and _is_cell(focus) else look.cursor,
+            cursor="" if focus and focus.is_cell else look.cursor,
             text=hash(focus.value) if focus and readable and MASK not in (focus.value or "") else None,
             cells=hash(cells) if whole else None,
             page=any(c.layer is Layer.PAGE for c in look.controls) or (bool(dialog) and not window.dialog),
@@ -176,7 +172,7 @@ class Taken:
         control = self.control
         if not (self.plain and self.step.action == "click" and control and "editable" in control.states):
             return False
-        return control.layer < Layer.POPUP and not self.after.menu and (_is_cell(control) or not self.changed)
+        return control.layer < Layer.POPUP and not self.after.menu and (control.is_cell or not self.changed)
 
     @property
     def opens_menu(self) -> bool:
@@ -300,7 +296,7 @@ def _may_leave_the_focus(taken: Taken) -> bool:
 
 
 def _is_cell_fill(steps: Sequence[Taken]) -> bool:
-    return any(each.step.action == "type" and each.control and _is_cell(each.control) for each in steps)
+    return any(each.step.action == "type" and each.control and each.control.is_cell for each in steps)
 
 
 def _is(taken: Taken, *types: str) -> bool:

@@ -154,6 +154,19 @@ class Control:
         return self.drawn and self.type == "Text"
 
     @property
+    def takes_text(self) -> bool:
+        return self.type in ("Edit", "Spinner", "Group") or "editable" in self.states
+
+    @property
+    def takes_tick(self) -> bool:
+        return bool({"checkable", "checked"} & set(self.states)) or self.may_toggle
+
+    @property
+    def is_cell(self) -> bool:
+        """Of a sheet, and not of a list."""
+        return self.type == "DataItem" and "editable" in self.states
+
+    @property
     def unsure(self) -> bool:
         return self.drawn and UNSURE in self.text
 

@@ -107,7 +107,7 @@ class Tick(InMenu):
     repeatable = True
 
     def fits(self, control: Control) -> bool:
-        return bool({"checkable", "checked"} & set(control.states)) or control.may_toggle
+        return control.takes_tick
 
     def aim(self, look: Look) -> Aim | None:
         aim = super().aim(look)

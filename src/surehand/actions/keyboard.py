@@ -137,7 +137,7 @@ class Type(Keys):
         return self.control is not None and "multiline" not in self.control.states
 
     def fits(self, control: Control) -> bool:
-        return control.type in ("Edit", "Spinner", "Group") or "editable" in control.states
+        return control.takes_text
 
     def aim(self, look: Look) -> Aim | None:
         if self.unfinished:

@@ -29,7 +29,7 @@ def facts(look: Look) -> Counter[Fact]:
     found: Counter[Fact] = Counter()
     places: Counter[str] = Counter()
     for control in own_controls(look):
-        cell = control.type == "DataItem" and "editable" in control.states
+        cell = control.is_cell
         # A status bar's messages come and go with time.
         passing = any(each.type == "StatusBar" for each in (control, *look.around(control)))
         if passing or control.type in ("MenuItem", "ScrollBar") or (cell and not control.value):

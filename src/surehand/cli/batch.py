@@ -21,7 +21,7 @@ from surehand.cli.options import (
     named_values,
 )
 from surehand.cli.running import print_json, settings_from
-from surehand.cli.terminal import Terminal, console, plain
+from surehand.cli.terminal import Terminal, console, note, plain
 from surehand.errors import SurehandError, UsageError
 from surehand.files import load_plan
 from surehand.plan import Plan
@@ -106,7 +106,7 @@ def batch(
     from surehand.batch.results import check_results, clear_results, write_results
     from surehand.batch.rows import Source
     from surehand.batch.task import Resuming, open_task, row_numbers, summary, take_up
-    from surehand.cli.progress import list_rows, note, progress, show_summary
+    from surehand.cli.progress import list_rows, progress, show_summary
 
     settings = settings_from(config, allow, secrets, logs=logs, background=background, desktop=desktop)
     place, loaded, given = _place(settings, desktops, desktop, window), _plan(plan), named_values(inputs)

@@ -4,10 +4,7 @@ from collections.abc import Iterator
 
 import typer
 
-from surehand.cli.options import (
-    Config,
-    Json,
-)
+from surehand.cli.options import Config, Json
 from surehand.cli.running import print_json, settings_from
 from surehand.cli.terminal import console, plain
 from surehand.desktop import Finding, examine

@@ -25,12 +25,10 @@ from surehand.cli.options import (
     Yes,
     named_values,
 )
-from surehand.cli.running import plan_at, print_json, report, settings_from
+from surehand.cli.running import check_inputs, plan_at, print_json, report, settings_from
 from surehand.cli.terminal import Terminal, console, plain
 from surehand.errors import UsageError
 from surehand.events import Ended, Event, Planned, Result
-from surehand.loop.preflight import steps_and_inputs
-from surehand.vault import with_secrets
 
 if TYPE_CHECKING:
     from surehand.advice import Findings
@@ -69,8 +67,7 @@ def optimize(
         raise UsageError(f"--output names the plan itself. Give another file, so that {file} is kept.")
     if twice and not verify:
         raise UsageError("--twice is for the replay. Add --verify, or leave it out.")
-    given = with_secrets(named_values(inputs), settings.secrets, plan)
-    steps_and_inputs(plan, {name: str(value) for name, value in given.items()}, 1)  # Before a desktop starts.
+    given = check_inputs(plan, named_values(inputs), settings, None)
     terminal = Terminal(shown := console(as_json))
     finished: list[Result] = []
 

@@ -20,10 +20,6 @@ _COLOURS: dict[Status, str] = {"finished": "green", "unconfirmed": "yellow", "wa
 _MOST_SHOWN = 20
 
 
-def note(text: str) -> None:
-    console(errors=True).print(Text().append("Note: ", "bold yellow") + plain(text))
-
-
 def row_line(name: str, outcome: Outcome) -> Text:
     status = Text(outcome.status.replace("_", " a "), _COLOURS.get(outcome.status, "red"))
     return plain(f"{name}: ") + status + plain(f"  {outcome.reason}".rstrip(), "dim")

@@ -19,6 +19,7 @@ from surehand.desktop import open_desktop
 from surehand.errors import SurehandError, UsageError
 from surehand.files import plan_text, save_plan
 from surehand.plan import Plan
+from surehand.vault import variable_for
 
 app = typer.Typer()
 
@@ -120,7 +121,7 @@ def record(
     if gaps:
         teller.say(f"Steps that ask a person, until you write them: {', '.join(map(str, gaps))}.", "yellow")
     for name in plan.secrets:
-        teller.say(f'The secret "{name}" is not in the plan. To run it, set SUREHAND_SECRET_{name.upper()}.')
+        teller.say(f'The secret "{name}" is not in the plan. To run it, set {variable_for(name)}.')
     if failure:
         raise SurehandError(f"{failure} What was recorded until then is in {path}.")
     if as_json:

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from surehand.cli.terminal import Terminal, console, plain
+from surehand.cli.terminal import Terminal, console, note, plain
 from surehand.desktop import open_desktop
 from surehand.documents import read_document
 from surehand.errors import UsageError
@@ -29,15 +29,10 @@ def settings_from(
 ) -> Settings:
     """`allow` and `secrets` add to the settings, and the flags that are set replace theirs."""
 
-    def notify(notice: str) -> None:
-        console(errors=True).print(plain("").append("Note: ", "bold yellow") + plain(notice))
-
     kinds = [kind.strip().lower() for given in allow or () for kind in given.split(",")]
     if unknown := [kind for kind in kinds if kind not in KINDS]:
         raise UsageError(f'--allow takes one of {", ".join(KINDS)}, and "{unknown[0]}" is none of them.')
-    settings = load_settings(
-        config, {name: value for name, value in flags.items() if value not in (None, False)}, notify
-    )
+    settings = load_settings(config, {name: value for name, value in flags.items() if value not in (None, False)}, note)
     named = (secret.partition("=") for secret in secrets or ())
     sources = settings.secrets | {name: source or settings.secrets.get(name) for name, _, source in named}
     return settings.model_copy(

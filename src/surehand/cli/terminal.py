@@ -40,6 +40,10 @@ def console(errors: bool) -> Console:
     return Console(stderr=errors, highlight=False, soft_wrap=True)
 
 
+def note(text: str) -> None:
+    console(errors=True).print(Text().append("Note: ", "bold yellow") + plain(text))
+
+
 class Terminal(Nobody):
     """The person at the terminal, if there is one, and the listener that shows them the run."""
 

@@ -16,7 +16,7 @@ from surehand.recording.draft import Draft
 from surehand.recording.film import Scene
 from surehand.recording.gestures import Click, Wheel
 from surehand.recording.hits import Hit, Unknown, hit
-from surehand.recording.typed import choice_words, field_words, is_cell, takes_text, whole_field
+from surehand.recording.typed import choice_words, field_words, whole_field
 from surehand.recording.wording import chord, menu_path, words_for
 from surehand.screen import DIALS, Control, Layer, Look
 
@@ -27,10 +27,6 @@ _MENUS_PASS_CLICKS = sys.platform == "win32"
 """Whether a click that closes a menu also reaches what it is on."""
 
 
-def _is_tick(control: Control) -> bool:
-    return bool({"checkable", "checked"} & set(control.states)) or control.may_toggle
-
-
 def _owner(control: Control, look: Look) -> Control:
     """What a click on a caption or a part is meant for."""
     if control.type == "Text":
@@ -38,7 +34,7 @@ def _owner(control: Control, look: Look) -> Control:
         near = [
             c for c in named if c.box.grown(40).clip(control.box).width and c.box.grown(40).clip(control.box).height
         ]
-        if len(near) == 1 and (near[0].type in ("CheckBox", "RadioButton") or takes_text(near[0])):
+        if len(near) == 1 and (near[0].type in ("CheckBox", "RadioButton") or near[0].takes_text):
             return near[0]
     if control.type in ("Text", "Image"):
         return next((c for c in look.around(control) if c.type not in PASSIVE and c.type != "TabItem"), control)
@@ -72,9 +68,9 @@ class Pointer:
             if not _MENUS_PASS_CLICKS:
                 return "touched"
             found = Hit(control, _without_popups(found.look), found.fresh)
-        if not control or (control.type in CONTAINERS and not takes_text(control)):
+        if not control or (control.type in CONTAINERS and not control.takes_text):
             return self._blank(click, control, found.look, scene)
-        if control.drawn or (is_cell(control)):
+        if control.drawn or control.is_cell:
             self._scroll(scrolled)
         if opened and opened[0].type == "ComboBox" and all(control.id != c.id for c in opened[1].visible):
             self._flush(*opened)  # A page's own drop-down.
@@ -86,9 +82,9 @@ class Pointer:
             return "pushed"
         if control.type in DIALS and self._turn(control, found.look, scene):
             return "touched"
-        if click.drop and not control.box.holds(*click.drop.point) and not takes_text(control):
+        if click.drop and not control.box.holds(*click.drop.point) and not control.takes_text:
             return self._drag(control, found.look, click, scene)
-        if click.drop and is_cell(control) and not control.box.holds(*click.drop.point):
+        if click.drop and control.is_cell and not control.box.holds(*click.drop.point):
             return self._drag(control, found.look, click, scene)
         return self._on_control(control, found, click, scene)
 
@@ -98,7 +94,7 @@ class Pointer:
         inner = control.layer is Layer.POPUP
         closes = (opened is not None and opened[0].id == control.id) != (click.count % 2 == 0)
         self._opened = opened if inner else None if closes else (control, look)
-        if takes_text(control):
+        if control.takes_text:
             self._draft.add("click", words_for(control, look), None, control.id)
         if click.drop and click.drop.surface != click.press.surface:  # The button was held down to the item.
             return self.click(Click(click.drop, click.drop), scene)
@@ -108,7 +104,7 @@ class Pointer:
         """Write the click that opened it, since what follows is no choice that one step can make."""
         if opener.type == "MenuItem":
             self._draft.add("open_menu", menu_path(opener, look))
-        elif not takes_text(opener):
+        elif not opener.takes_text:
             self._draft.add("click", words_for(opener, look))
 
     def _choose(self, item: Control, look: Look) -> None:
@@ -116,7 +112,7 @@ class Pointer:
         if last and last.action == "menu" and path.startswith(f"{last.target} > "):
             self._draft.entries.pop()  # Qt 6 does not say which items open a menu.
         with suppress(SurehandError):
-            now = self._desktop.refresh(item) if _is_tick(item) else None
+            now = self._desktop.refresh(item) if item.takes_tick else None
         if now and ("checked" in now.states) != ("checked" in item.states):
             self._draft.add("check" if "checked" in now.states else "uncheck", path)
         else:
@@ -199,14 +195,16 @@ class Pointer:
         if press.name == "right":
             draft.add("right_click", words_for(control, look))
             return "pushed"
-        if takes_text(control) and control.type != "DataItem":
+        if control.takes_text and control.type != "DataItem":
             if "multiline" in control.states and (click.drop or click.count > 1):
                 draft.add("ask", None, f"select the text that was selected in {field_words(control, look)}", control.id)
             else:
                 draft.add("click", words_for(control, look), None, control.id)
             return "touched"
         if (ticked := _ticked(control, found, click, scene)) is not None:
-            draft.add("check" if ticked else "uncheck", words_for(control, look, list(filter(_is_tick, look.controls))))
+            draft.add(
+                "check" if ticked else "uncheck", words_for(control, look, [c for c in look.controls if c.takes_tick])
+            )
             return "touched"
         words = words_for(control, look)
         if click.count > 1 and control.type in (*ITEMS, "Text", "Image"):
@@ -220,7 +218,7 @@ class Pointer:
         if listing and not _MENUS_PASS_CLICKS and scene.after and not changed(_without_popups(look), scene.after):
             return "touched"  # It has only closed a list of suggestions.
         for _ in range(click.count if scene.eventually(control) or not scene.later else 1):
-            draft.add("click", words, None, control.id * is_cell(control))
+            draft.add("click", words, None, control.id * control.is_cell)
         return "pushed" if control.type in ("Button", "CheckBox", *ITEMS) else "turned"
 
     def _also_select(self, item: Control, found: Hit, click: Click, scene: Scene) -> Reach:
@@ -278,7 +276,7 @@ class Pointer:
 
     @property
     def in_menu(self) -> bool:
-        return self._opened is not None and not takes_text(self._opened[0])
+        return self._opened is not None and not self._opened[0].takes_text
 
     def leave(self) -> None:
         self._opened, self._keys, self._scrolled = None, [], []
@@ -288,7 +286,7 @@ def _ticked(control: Control, found: Hit, click: Click, scene: Scene) -> bool | 
     """The state that a click has given. None if it is not known to have toggled anything."""
     if control.type == "RadioButton":
         return True
-    if not _is_tick(control) or click.count > 1 or "unreadable" in control.states:
+    if not control.takes_tick or click.count > 1 or "unreadable" in control.states:
         return None
     was = "checked" in control.states
     left = scene.eventually(control)
@@ -307,6 +305,6 @@ def _differs(one: Look, other: Look) -> bool:
 
     def content(look: Look) -> tuple[object, ...]:
         own = [] if one.more or other.more else [c for c in look.controls if (c.layer or not in_page) and not c.drawn]
-        return look.window and look.window.id, {(c.name, "checked" in c.states) for c in own if not is_cell(c)}
+        return look.window and look.window.id, {(c.name, "checked" in c.states) for c in own if not c.is_cell}
 
     return content(one) != content(other)

@@ -12,7 +12,7 @@ from surehand.recording.film import Film, Scene
 from surehand.recording.gestures import Click, Gesture, Keys, Wheel, selects_all, writes
 from surehand.recording.hits import Unknown, hit
 from surehand.recording.places import Places
-from surehand.recording.typed import Typist, is_cell, takes_text
+from surehand.recording.typed import Typist
 from surehand.recording.wording import words_for
 from surehand.screen import Layer
 
@@ -147,7 +147,7 @@ class Scribe:
         for key in keys[written:]:
             self._typist.press(key)
         focus = scene.before and scene.before.look.focused
-        in_area = bool(focus and takes_text(focus) and ("multiline" in focus.states or is_cell(focus)))
+        in_area = bool(focus and focus.takes_text and ("multiline" in focus.states or focus.is_cell))
         if written or keys[0].name == "Tab" or (in_area and keys[0].name == "Enter" and not keys[0].held):
             return "touched"
         return "turned"

@@ -21,13 +21,9 @@ _TELLING = 3
 _CONTEXT = 30
 
 
-def takes_text(control: Control) -> bool:
-    return control.type in ("Edit", "Spinner", "Group") or "editable" in control.states
-
-
 def field_words(field: Control, look: Look) -> str:
     dates = {control.id for control in look.controls if control.type == "Group"}
-    fields = [c for c in look.controls if takes_text(c) and c.parent not in dates]
+    fields = [c for c in look.controls if c.takes_text and c.parent not in dates]
     if field.type == "Document" and matches("the document", fields, look) == [field]:
         return "the document"  # Its name is that of its file.
     return words_for(field, look, fields)
@@ -69,7 +65,7 @@ class Typist:
         self._passwords |= {control.id for control in look.controls if "password" in control.states}
 
     def _hides(self, control: Control) -> bool:
-        named = takes_text(control) and "multiline" not in control.states and is_secret(control.name)
+        named = control.takes_text and "multiline" not in control.states and is_secret(control.name)
         return control.id in self._passwords or named
 
     def is_wary(self, scene: Scene) -> bool:
@@ -82,7 +78,7 @@ class Typist:
         if last and last.action == "click":
             cell = before.by_id.get(last.control, cell)
         if not (last and self._cell and (last.action, last.replaces, last.control) == ("type", False, self._cell.id)):
-            self._cell = cell if cell and is_cell(cell) else None
+            self._cell = cell if cell and cell.is_cell else None
         return self._cell
 
     def ends_cell(self) -> bool:
@@ -147,7 +143,7 @@ class Typist:
                 safe = not any(map(self._hides, sighting.look.controls))  # The cursor may have moved on by itself.
                 trials += [(sighting.look, start, True)] if safe else []
         for look, part, exactly in trials:
-            found = [c for c in look.controls if takes_text(c) and "readonly" not in c.states]
+            found = [c for c in look.controls if c.takes_text and "readonly" not in c.states]
             found = [control for control in found if gained(control, part, exactly)]
             found = [c for c in found if "focused" in c.states and look is scene.after] or found
             # So many dots may be chance beside the very text, and a part of a longer text may be chance beside dots.
@@ -162,7 +158,7 @@ class Typist:
         near = [s for s in near if s.began < scene.next and any(c.window == window for c in s.look.controls)]
         timely = [s.look for s in near if s.began > scene.pushed and _is_whole(s.look, window)]
         ends = [look.focused for look in (*(s.look for s in scene.earlier[:1]), *scene.later[:1])]
-        if len(ends) == 2 and all(focus and is_cell(focus) for focus in ends):  # A sheet is slow to read.
+        if len(ends) == 2 and all(focus and focus.is_cell for focus in ends):  # A sheet is slow to read.
             timely = scene.later[:1]
         blind = any(is_terminal(s.look, s.look.focused) or _is_drawn(s.look, window) for s in near)
         return bool(timely) and not blind and not any(self._hides(c) for s in near for c in s.look.controls)
@@ -188,11 +184,11 @@ class Typist:
         old = before.by_id.get(field.id)
         left = scene.left(field)
         with suppress(Unknown):
-            if field.type == "ComboBox" and not takes_text(field) and left and self._took_keys(field, scene):
+            if field.type == "ComboBox" and not field.takes_text and left and self._took_keys(field, scene):
                 self._draft.drop_focusing(field.id)
                 self._draft.add("select", choice_words(field, look), quote(left.text), field.id)
                 return True
-            if not takes_text(field) or field.type == "DataItem" or {"readonly", "terminal"} & set(field.states):
+            if not field.takes_text or field.type == "DataItem" or {"readonly", "terminal"} & set(field.states):
                 return False
             target = field_words(field, look)
             if "multiline" in field.states:
@@ -260,7 +256,7 @@ class Typist:
         writable = any("editable" in control.states for control in look.visible)
         spaced = any(key.text.isspace() for key in keys)
         dialog = bool(look.window and look.window.dialog)
-        if field and not takes_text(field) and field.type != "Table" and (writable or spaced or dialog):
+        if field and not field.takes_text and field.type != "Table" and (writable or spaced or dialog):
             for key in keys:
                 self.press(key)
         else:
@@ -277,14 +273,10 @@ class Typist:
             self._draft.gap("press the key that was pressed here", "no step can press that key")
 
 
-def is_cell(control: Control) -> bool:
-    return control.type == "DataItem" and "editable" in control.states
-
-
 def _is_whole(look: Look, window: int) -> bool:
     """A dialog with the cursor in it is ready, also while the window behind it loads."""
     focus = look.focused
-    ready = focus is not None and (focus.window, focus.layer) == (window, Layer.DIALOG) and takes_text(focus)
+    ready = focus is not None and (focus.window, focus.layer) == (window, Layer.DIALOG) and focus.takes_text
     return not look.cut and (ready or not look.loading)
 
 

@@ -40,14 +40,14 @@ def _top(look: Look) -> Layer:
 
 def _in_sheet(focus: Control, look: Look) -> bool:
     cells = [focus] if focus.type == "DataItem" else look.inside(focus) if focus.type == "Table" else []
-    return any(cell.type == "DataItem" and "editable" in cell.states for cell in cells)
+    return any(cell.is_cell for cell in cells)
 
 
 def _is_writing(focus: Control | None, look: Look) -> bool:
     """Whether the keys go into text, and not to an open menu."""
     if look.has_open_menu or not focus:
         return False
-    return "editable" in focus.states or focus.type in ("Edit", "Spinner", "Group") or _in_sheet(focus, look)
+    return focus.takes_text or _in_sheet(focus, look)
 
 
 def _only_edits(focus: Control | None, look: Look) -> Callable[[Chord], bool]:

@@ -113,7 +113,7 @@ def _ways(asked: list[str]) -> list[tuple[str, str]]:
 
 
 def _taking(action: str, options: list[Control]) -> tuple[Control, ...]:
-    fields = [c for c in options if c.type in ("Edit", "Spinner", "Group") or "editable" in c.states]
+    fields = [c for c in options if c.takes_text]
     return tuple(fields if action == "type" and fields else options)
 
 
